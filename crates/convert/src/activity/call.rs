@@ -1,0 +1,58 @@
+//! Calls into CANN.
+
+use std::cmp::Reverse;
+
+use npulake_format::host::Level;
+use npulake_schemas::Text;
+
+use super::{Id, Nesting, Span};
+use crate::sorting::sort_by_key;
+
+/// A row of `api_calls`, which says what the fields mean.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Call {
+    pub start: i64,
+    pub end: i64,
+    pub thread: u32,
+    pub level: Level,
+    pub name: Text,
+    pub family: Option<Text>,
+    pub item: Option<Text>,
+    pub parent: Option<Id<Call>>,
+    pub depth: u8,
+    /// It ended before the recording began. It gets no row, but may have launched tasks that do.
+    pub is_early: bool,
+}
+
+impl Call {
+    pub fn new(start: i64, end: i64, thread: u32, level: Level, name: Text) -> Self {
+        Self { start, end, thread, level, name, family: None, item: None, parent: None, depth: 0, is_early: false }
+    }
+}
+
+impl Span for Call {
+    fn thread(&self) -> u32 {
+        self.thread
+    }
+
+    fn start(&self) -> i64 {
+        self.start
+    }
+
+    fn end(&self) -> i64 {
+        self.end
+    }
+}
+
+/// Sorts by start, a caller before what it calls.
+pub(crate) fn sort_calls(calls: &mut [Call]) {
+    sort_by_key(calls, &|call| (call.start, Reverse(call.end), Reverse(call.level)));
+}
+
+/// Sets the parent and depth of sorted calls.
+pub(crate) fn nest_calls(calls: &mut [Call]) {
+    for (child, parent) in Nesting::new(calls, |_| true).into_parents() {
+        calls[child].parent = Some(parent);
+        calls[child].depth = calls[parent].depth.saturating_add(1);
+    }
+}

@@ -1,0 +1,146 @@
+//! One capture, and its conversion.
+
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use itertools::Itertools;
+use npulake_schemas::{CaptureRow, Sink};
+use twox_hash::XxHash64;
+
+use crate::about::About;
+use crate::discover::name_of;
+use crate::output::Output;
+use crate::sources::{Profile, Source};
+use crate::stages;
+
+/// One process's recording, in all the forms in which it was found.
+#[derive(Debug)]
+pub struct Capture {
+    id: String,
+    path: PathBuf,
+    about: About,
+    /// The richest first.
+    sources: Vec<Box<dyn Source>>,
+}
+
+/// The choices that change what a conversion writes.
+#[derive(Debug, Clone, Default, Hash)]
+pub struct Options {}
+
+/// Tells whether a capture needs converting again.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fingerprint {
+    /// A hash of the files' names, sizes and times, the options, and the converter's version.
+    pub generation: String,
+    /// The files' total size.
+    pub input_bytes: u64,
+}
+
+/// How much of a capture was saved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    /// All of it.
+    Complete,
+    /// Some data is lost.
+    Partial,
+    /// Nothing could be read.
+    Failed,
+}
+
+/// How a conversion went.
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    /// How much was saved.
+    pub status: Status,
+    /// What was lost, in one line.
+    pub problem: Option<String>,
+    /// The streams that npulake has no decoder for.
+    pub not_decoded: Vec<String>,
+}
+
+impl Status {
+    /// The value of `captures.status`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Partial => "partial",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+impl Capture {
+    pub(crate) fn new(path: PathBuf, sources: Vec<Box<dyn Source>>) -> Self {
+        let about = sources.iter().map(|source| source.about()).fold(About::default(), About::or);
+        Self { id: about.capture_id(&path), path, about, sources }
+    }
+
+    /// The value of `capture_id`.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The process's rank in its job.
+    pub fn rank(&self) -> Option<i32> {
+        self.about.rank
+    }
+
+    /// Where it lies.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Looks at the files without reading them.
+    pub fn fingerprint(&self, options: &Options) -> Fingerprint {
+        let mut hasher = XxHash64::default();
+        (env!("CARGO_PKG_VERSION"), options).hash(&mut hasher);
+        let mut input_bytes = 0;
+        for file in self.sources.iter().flat_map(|source| source.files()) {
+            let facts = fs::metadata(&file).ok().map(|facts| (facts.len(), facts.modified().ok()));
+            (name_of(&file), facts).hash(&mut hasher);
+            input_bytes += facts.map_or(0, |(bytes, _)| bytes);
+        }
+        Fingerprint { generation: format!("{:016x}", hasher.finish()), input_bytes }
+    }
+
+    /// Writes all tables. Bad input is part of the outcome; only the sink can fail.
+    pub fn convert(&self, options: &Options, sink: &dyn Sink) -> io::Result<Outcome> {
+        let out = Output::new(sink);
+        let mut profile = Profile::new(self.about.clone());
+        let mut read = Vec::new();
+        for source in &self.sources {
+            match source.read(&mut profile, &out) {
+                Ok(()) => read.push(source.kind()),
+                Err(refusal) => out.ledger.open(source.kind(), 0).damage(refusal),
+            }
+        }
+        stages::run(&profile, &out);
+
+        let statement = out.ledger.close();
+        let status = match &statement.problem {
+            _ if read.is_empty() => Status::Failed,
+            Some(_) => Status::Partial,
+            None => Status::Complete,
+        };
+        let About { host_name, host_uid, process_id, process_name, chip, level, start_ns, end_ns, .. } = profile.about;
+        out.extend(statement.rows);
+        out.extend(vec![CaptureRow {
+            status: status.name(),
+            problem: statement.problem.clone(),
+            sources: read.iter().unique().join(","),
+            path: self.path.to_string_lossy().into(),
+            host_name,
+            host_uid,
+            process_id,
+            process_name,
+            chip,
+            profiler_level: level,
+            start_ns,
+            end_ns,
+            input_bytes: self.fingerprint(options).input_bytes as i64,
+        }]);
+        out.finish()?;
+        Ok(Outcome { status, problem: statement.problem, not_decoded: statement.not_decoded })
+    }
+}

@@ -1,0 +1,100 @@
+//! Which files a `PROF_*` directory has, and what its metadata files say.
+
+use std::fs;
+use std::path::PathBuf;
+
+use npulake_format::SliceName;
+use npulake_format::metadata::{ClockReading, Json};
+
+use crate::discover::{Folder, name_of};
+
+/// Metadata files are a few kilobytes.
+const MAX_METADATA_BYTES: u64 = 16 << 20;
+
+#[derive(Debug)]
+pub(super) struct ProfFolder {
+    pub path: PathBuf,
+    /// The host first, then the devices by number. None in the layout of before 2022.
+    pub parts: Vec<Part>,
+}
+
+/// `host/` or `device_<n>/`.
+#[derive(Debug)]
+pub(super) struct Part {
+    pub path: PathBuf,
+    pub device: Option<u16>,
+}
+
+/// A part's metadata files, each read or with the reason why not.
+pub(super) struct Metadata {
+    pub info: Result<Json, String>,
+    pub sample: Result<Json, String>,
+    /// Unix and monotonic nanoseconds when the recording began.
+    pub start: Result<(i64, u64), String>,
+    pub end_ns: Result<i64, String>,
+    pub host_reading: Result<ClockReading, String>,
+    pub device_reading: Result<ClockReading, String>,
+}
+
+impl ProfFolder {
+    pub fn recognise(folder: &Folder) -> Option<Self> {
+        let part = |path: &PathBuf| match name_of(path) {
+            "host" => Some(Part { path: path.clone(), device: None }),
+            name => Some(Part { path: path.clone(), device: Some(name.strip_prefix("device_")?.parse().ok()?) }),
+        };
+        let mut parts: Vec<Part> = folder.folders.iter().filter_map(part).collect();
+        parts.sort_by_key(|part| part.device);
+
+        let is_current = parts.iter().any(|part| {
+            part.file("info.json").exists()
+                || part.path.join("data").is_dir() && name_of(&folder.path).starts_with("PROF_")
+                || part.file("start_info").exists()
+        });
+        let is_old = name_of(&folder.path).starts_with("JOB")
+            && folder.files.iter().any(|file| name_of(file).starts_with("info.json"));
+        (is_current || is_old).then(|| Self { path: folder.path.clone(), parts })
+    }
+}
+
+impl Part {
+    /// A metadata file. A device's have its number appended, all but `sample.json`.
+    fn file(&self, name: &str) -> PathBuf {
+        let numbered = self.device.filter(|_| name != "sample.json").map(|device| format!("{name}.{device}"));
+        self.path.join(numbered.as_deref().unwrap_or(name))
+    }
+
+    /// The metadata and the slices, without what the vendor's parser leaves beside them.
+    pub fn input_files(&self) -> Vec<PathBuf> {
+        let files = |path: PathBuf| Folder::list(&path).map(|folder| folder.files).unwrap_or_default();
+        let slices = files(self.path.join("data")).into_iter().filter(|file| SliceName::parse(name_of(file)).is_some());
+        files(self.path.clone()).into_iter().filter(|file| !name_of(file).ends_with(".done")).chain(slices).collect()
+    }
+
+    pub fn metadata(&self) -> Metadata {
+        let json = |name| Json::parse(&self.read(name)?).map_err(|error| format!("is not valid JSON ({error})"));
+        let reading = |name| {
+            ClockReading::parse(&String::from_utf8_lossy(&self.read(name)?))
+                .ok_or_else(|| "has no clock reading".to_owned())
+        };
+        let unix_ns = |json: &Json, key| json.number::<i64>(key)?.checked_mul(1000).filter(|&ns| ns > 0);
+        let start = |json: Json| unix_ns(&json, "collectionTimeBegin").zip(json.number("clockMonotonicRaw"));
+        Metadata {
+            info: json("info.json"),
+            sample: json("sample.json"),
+            start: json("start_info").and_then(|json| start(json).ok_or_else(|| "has no start time".into())),
+            end_ns: json("end_info")
+                .and_then(|json| unix_ns(&json, "collectionTimeEnd").ok_or_else(|| "has no end time".into())),
+            host_reading: reading("host_start.log"),
+            device_reading: reading("dev_start.log"),
+        }
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>, String> {
+        let path = self.file(name);
+        match fs::metadata(&path) {
+            Ok(file) if file.len() > MAX_METADATA_BYTES => Err("is larger than 16 MiB".into()),
+            Ok(file) if file.is_file() => fs::read(&path).map_err(|error| format!("cannot be read ({error})")),
+            _ => Err("is missing".into()),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Finds the launch of each task, by device, stream, task id, batch and context.
+//!
+//! Each side counts batches for itself, so their numbers agree only if both saw the same flips.
+//! On a stream where they did not, and on chips without flips, time takes the batch's place:
+//! a task belongs to the last launch of its id before it ran.
+
+use std::num::NonZeroI64;
+
+use foldhash::HashMap;
+use npulake_format::device::StarsLog;
+use npulake_format::host::TaskTrack;
+use npulake_schemas::{Text, Texts};
+use rayon::prelude::*;
+
+use crate::activity::{Activity, Id, Operator, Task, TaskKey};
+use crate::output::Output;
+use crate::sources::raw::Recording;
+use crate::sources::raw::host::{Launch, Launches};
+
+/// How long before its launch a task may seem to start, since the two clocks are a little apart.
+const CLOCK_SLACK_NS: i64 = 1_000_000;
+
+/// A device and one of its streams.
+type StreamId = (u16, Option<u16>);
+
+pub(super) fn join(activity: &mut Activity, launches: Launches, recording: &Recording, out: &Output) {
+    let (index, numbered_alike) = rayon::join(
+        || Index::new(&launches.all, recording),
+        || numbered_alike(&activity.tasks, &launches.all),
+    );
+    let found: Vec<_> = activity
+        .tasks
+        .par_iter()
+        .map(|task| index.find(task, numbered_alike[&(task.device, task.key.stream())]))
+        .collect();
+
+    activity.operators = launches.works.iter().map(|work| work.operator).collect();
+    let unlaunched = unlaunched_kernels(&mut activity.operators, &out.texts);
+    // The batch in which each launch ran. Were it to run in another, it would be standing in for a
+    // lost launch of the same id.
+    let mut ran_in: Vec<Option<u32>> = vec![None; launches.all.len()];
+    for (task, launch) in activity.tasks.iter_mut().zip(found) {
+        let Some(launch) = launch.filter(|launch| *ran_in[launch.index()].get_or_insert(task.batch) == task.batch)
+        else {
+            task.operator =
+                task.hardware_type.filter(|_| !task.is_parent).and_then(|kind| unlaunched.get(&kind).copied());
+            continue;
+        };
+        let launch = &launches.all[launch];
+        let runs_here =
+            |contexts: &[u16]| task.key.context().map_or(contexts.is_empty(), |context| contexts.contains(&context));
+        task.operator =
+            launch.work.filter(|&work| runs_here(&launches.works[work].contexts)).map(|work| Id::new(work.index()));
+        (task.runtime_type, task.binary_name) = (Some(launch.runtime_type), launch.binary_name);
+        (task.model, task.call) = (launch.model, launch.call);
+        task.submitted = NonZeroI64::new(recording.host.stamps.ns(launch.stamp));
+    }
+    report(&launches.all, &ran_in, activity, recording, out);
+}
+
+/// An operator for each hardware type that can only be a kernel. A graph that was captured before
+/// the recording is replayed without any host record, and still computes.
+fn unlaunched_kernels(operators: &mut Vec<Operator>, texts: &Texts) -> HashMap<Text, Id<Operator>> {
+    let kinds = [
+        ("AI_CORE", None),
+        ("AIC", Some("AI_CORE")),
+        ("AIV", Some("AI_VECTOR_CORE")),
+        ("AIV_SQE", Some("AI_VECTOR_CORE")),
+        ("MIX_AIC", Some("MIX_AIC")),
+        ("MIX_AIV", Some("MIX_AIV")),
+    ];
+    let mut add = |core_type: Option<&str>| {
+        Id::push(operators, Operator { core_type: core_type.map(|it| texts.intern(it)), ..Operator::default() })
+    };
+    kinds.into_iter().map(|(hardware_type, core_type)| (texts.intern(hardware_type), add(core_type))).collect()
+}
+
+/// For each stream that ran tasks, whether a batch id means the same on both sides: whether they
+/// end on the same one.
+fn numbered_alike(tasks: &[Task], launches: &[Launch]) -> HashMap<StreamId, bool> {
+    fn last_batches(all: impl Iterator<Item = (u16, TaskKey, u32)>) -> HashMap<StreamId, u32> {
+        let mut last = HashMap::default();
+        last.extend(all.map(|(device, key, batch)| ((device, key.stream()), batch)));
+        last
+    }
+    let on_host = last_batches(launches.iter().map(|launch| (launch.device, launch.key, launch.batch)));
+    let on_device = last_batches(tasks.iter().map(|task| (task.device, task.key, task.batch)));
+    on_device.into_iter().map(|(stream, last)| (stream, on_host.get(&stream) == Some(&last))).collect()
+}
+
+/// The launches by device, stream and task id, and then by time.
+struct Index<'a> {
+    launches: &'a [Launch],
+    order: Vec<(u64, Id<Launch>)>,
+    recording: &'a Recording,
+}
+
+impl<'a> Index<'a> {
+    fn new(launches: &'a [Launch], recording: &'a Recording) -> Self {
+        let mut order: Vec<_> =
+            Id::enumerate(launches).map(|(id, launch)| (launch.key.on_device(launch.device), id)).collect();
+        order.par_sort_unstable();
+        Self { launches, order, recording }
+    }
+
+    fn find(&self, task: &Task, numbered_alike: bool) -> Option<Id<Launch>> {
+        let key = task.key.on_device(task.device);
+        let first = self.order.partition_point(|&(other, id)| {
+            other < key || other == key && numbered_alike && self.launches[id].batch < task.batch
+        });
+        let is_candidate = |&(other, id): &(u64, Id<Launch>)| {
+            other == key && (!numbered_alike || self.launches[id].batch == task.batch)
+        };
+        let rest = &self.order[first..];
+        if numbered_alike && !rest.get(1).is_some_and(is_candidate) {
+            return rest.first().filter(|only| is_candidate(only)).map(|&(_, id)| id);
+        }
+        let candidates = &rest[..rest.partition_point(is_candidate)];
+        let launched = |&(_, id): &(u64, Id<Launch>)| self.recording.host.stamps.ns(self.launches[id].stamp);
+        let last_before = |time: i64| candidates[..candidates.partition_point(|it| launched(it) <= time)].last();
+        last_before(task.start + CLOCK_SLACK_NS).map(|&(_, id)| id)
+    }
+}
+
+/// Tasks are still queued when a recording ends, and were launched before it began. But if a whole
+/// side is absent, its stream is lost.
+fn report(launches: &[Launch], ran_in: &[Option<u32>], activity: &Activity, recording: &Recording, out: &Output) {
+    let tracks = recording.host.stream(TaskTrack::STREAM);
+    let idle: Vec<&Launch> =
+        launches.iter().zip(ran_in).filter(|(_, ran)| ran.is_none()).map(|(launch, _)| launch).collect();
+    tracks.account.skip(idle.len(), "of a task that is not in the task log");
+
+    let mut devices: Vec<u16> =
+        idle.iter().filter(|launch| launch.work.is_some()).map(|launch| launch.device).collect();
+    devices.sort_unstable();
+    devices.dedup();
+    for device in devices.into_iter().filter(|&device| activity.tasks.iter().all(|task| task.device != device)) {
+        let log = format!("device_{device}/data/{}", StarsLog::STREAM);
+        out.ledger.open(log, 0).damage("has no tasks, though the host launched kernels");
+    }
+    if tracks.is_empty() && !activity.calls.is_empty() && activity.kernels().next().is_some() {
+        out.ledger.open(format!("host/data/{}", TaskTrack::STREAM), 0).damage("is missing, so kernels have no names");
+    }
+}

@@ -1,0 +1,50 @@
+//! Puts the two sides of the task path together.
+
+mod batches;
+mod join;
+
+use npulake_schemas::Texts;
+use rayon::prelude::*;
+
+pub(super) use self::batches::{Flip, Flips};
+use super::host::{self, CallTree, Launches};
+use super::{Recording, device};
+use crate::activity::{Activity, Call, Task};
+use crate::output::Output;
+use crate::sorting::sort_by_key;
+
+/// Reads what the host called and what the devices ran, and ties each task to its launch.
+pub(super) fn reconstruct(recording: &Recording, out: &Output) -> Activity {
+    let texts = &out.texts;
+    let ((calls, launches), (tasks, readings)) = rayon::join(
+        || host_side(recording, texts),
+        || {
+            let tasks = device_side(recording, texts);
+            let readings: Vec<_> = recording.devices.iter().map(|it| device::read_counters(it, &tasks)).collect();
+            (tasks, readings)
+        },
+    );
+    let mut activity = Activity { calls, tasks, ..Activity::default() };
+    join::join(&mut activity, launches, recording, out);
+    for (device, readings) in recording.devices.iter().zip(readings) {
+        device::attach_metrics(device, &readings, &mut activity);
+    }
+    activity
+}
+
+fn host_side(recording: &Recording, texts: &Texts) -> (Vec<Call>, Launches) {
+    let mut calls = host::read_calls(recording, texts);
+    let launches = Launches::read(recording, &CallTree::new(&calls), texts);
+    host::to_unix_time(&mut calls, &recording.host, texts);
+    (calls, launches)
+}
+
+fn device_side(recording: &Recording, texts: &Texts) -> Vec<Task> {
+    let per_device = recording.devices.par_iter().map(|it| device::read_tasks(it, recording, texts));
+    let merged = per_device.reduce_with(|mut tasks, more| {
+        tasks.extend(more);
+        sort_by_key(&mut tasks, &|task| task.start);
+        tasks
+    });
+    merged.unwrap_or_default()
+}

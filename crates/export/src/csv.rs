@@ -1,0 +1,104 @@
+//! CSV, plain or as the vendor writes it.
+
+use std::io::Write;
+
+use datafusion::arrow::array::RecordBatch;
+use datafusion::prelude::DataFrame;
+use futures::TryStreamExt;
+
+use crate::Result;
+use crate::cells::{Cell, Column, push_integer, push_micros};
+use crate::pipeline::rendered;
+
+/// From here on, nanoseconds are a point in time and not a duration: March 1973.
+const EPOCH_NS: i64 = 100_000_000_000_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// Every digit, and nothing for null.
+    Exact,
+    /// Three decimals, `N/A` for null, and a tab after a point in time, which keeps a spreadsheet
+    /// from rounding it.
+    Vendor,
+}
+
+/// Writes a result with its header, and returns whether it had rows.
+pub(crate) async fn write(result: DataFrame, style: Style, out: &mut impl Write) -> Result<bool> {
+    let mut header = csv::Writer::from_writer(Vec::new());
+    header.write_record(result.schema().fields().iter().map(|field| field.name())).map_err(std::io::Error::from)?;
+    let mut chunks = rendered(result, move |batch| render(batch, style)).await?;
+    out.write_all(&header.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+
+    let mut has_rows = false;
+    while let Some(chunk) = chunks.try_next().await? {
+        out.write_all(&chunk)?;
+        has_rows = true;
+    }
+    Ok(has_rows)
+}
+
+fn render(batch: &RecordBatch, style: Style) -> Result<Vec<u8>> {
+    let columns = batch.columns().iter().map(Column::new).collect::<Result<Vec<_>>>()?;
+    let (mut writer, mut field) = (csv::Writer::from_writer(Vec::new()), Vec::new());
+    let mut record = csv::ByteRecord::new();
+    for row in 0..batch.num_rows() {
+        record.clear();
+        for column in &columns {
+            field.clear();
+            push_cell(&mut field, column.get(row), style)?;
+            record.push_field(&field);
+        }
+        writer.write_byte_record(&record).map_err(std::io::Error::from)?;
+    }
+    Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+}
+
+fn push_cell(out: &mut Vec<u8>, cell: Cell, style: Style) -> Result<()> {
+    let is_vendor = style == Style::Vendor;
+    match cell {
+        Cell::Null if is_vendor => out.extend(b"N/A"),
+        Cell::Null => {}
+        Cell::Integer(value) => push_integer(out, value),
+        Cell::Float(value) if is_vendor => write!(out, "{:?}", (value * 1000.0).round() / 1000.0)?,
+        Cell::Float(value) => write!(out, "{value:?}")?,
+        Cell::Micros(nanos) => {
+            push_micros(out, nanos);
+            out.extend((is_vendor && nanos >= EPOCH_NS).then_some(b'\t'));
+        }
+        Cell::Text(text) => {
+            out.extend(is_formula(text).then_some(b'\''));
+            out.extend(text.as_bytes());
+        }
+        Cell::Printed(text) => out.extend(text.as_bytes()),
+    }
+    Ok(())
+}
+
+/// Whether a spreadsheet would run a text. Numbers and lists of them, such as `-1,64`, are harmless.
+fn is_formula(text: &str) -> bool {
+    text.starts_with(['=', '+', '-', '@', '\t', '\r'])
+        && text.contains(|c: char| !c.is_ascii_digit() && !"-.,;".contains(c))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(cell: Cell, style: Style) -> String {
+        let mut out = Vec::new();
+        push_cell(&mut out, cell, style).unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn a_name_never_becomes_a_formula() {
+        assert_eq!(text(Cell::Text("=cmd|' /C calc'!A0"), Style::Exact), "'=cmd|' /C calc'!A0");
+        assert_eq!(text(Cell::Text("-1,64;8"), Style::Exact), "-1,64;8");
+    }
+
+    #[test]
+    fn the_vendor_marks_points_in_time_with_a_tab() {
+        assert_eq!(text(Cell::Micros(1_783_586_338_601_781_024), Style::Vendor), "1783586338601781.024\t");
+        assert_eq!(text(Cell::Micros(-40), Style::Vendor), "-0.040");
+    }
+}

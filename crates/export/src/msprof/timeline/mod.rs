@@ -1,0 +1,52 @@
+//! `msprof.json`: Chrome's trace format, as the vendor fills it.
+//!
+//! A script's header names its `process` and `sort_index`. Each of its queries gives events of one
+//! phase, told by its columns:
+//!
+//! | Event   | Columns                                              |
+//! |---------|------------------------------------------------------|
+//! | span    | `name`, `start_ns`, `duration_ns`, `tid`, `track`    |
+//! | counter | `name`, `time_ns`                                    |
+//! | flow    | `flow` (`s` or `f`), `flow_id`, `time_ns`, `tid`     |
+//!
+//! Any may have `device_id` (null or absent for the host), `process` and `label` to override the
+//! defaults, and `cat`. All other columns are the event's `args`; nulls are left out.
+
+mod events;
+mod tracks;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use futures::TryStreamExt;
+use npulake_query::Session;
+
+use self::tracks::Tracks;
+use super::script::Script;
+use crate::Result;
+use crate::cells::Column;
+use crate::pipeline::rendered;
+
+/// Writes the timeline, and returns whether it has events.
+pub(super) async fn write(session: &Session, scripts: Vec<Script>, out: &mut impl Write) -> Result<bool> {
+    let process = session.sql("SELECT process_id FROM captures").await?.collect().await?;
+    let process =
+        process.iter().find(|batch| batch.num_rows() > 0).map(|batch| Column::new(batch.column(0))).transpose()?;
+    let tracks = Arc::new(Tracks::new(process.and_then(|column| column.get(0).integer()).unwrap_or(0)));
+
+    out.write_all(b"[\n")?;
+    for script in scripts {
+        for statement in Session::parse(script.sql)? {
+            let tracks = tracks.clone();
+            let render = move |batch: &_| events::render(batch, script, &tracks);
+            let mut chunks = rendered(session.statement(statement).await?, render).await?;
+            while let Some(chunk) = chunks.try_next().await? {
+                out.write_all(&chunk)?;
+            }
+        }
+    }
+    // Every event so far ended in a comma, and every event has a process to describe.
+    let descriptions = tracks.descriptions();
+    write!(out, "{}\n]\n", descriptions.join(",\n"))?;
+    Ok(!descriptions.is_empty())
+}

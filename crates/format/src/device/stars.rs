@@ -1,0 +1,100 @@
+//! `stars_soc.data`: the task log of the 910B and the 310B.
+
+use super::{IdMode, IdWords};
+use crate::layout::layout;
+use crate::{Names, Record};
+
+/// The kinds of queue entry. `AI_CORE` also covers vector kernels and FFTS+ parents.
+pub const SQE_TYPES: Names = Names(&[
+    (0, "AI_CORE AI_CPU AIV_SQE PLACE_HOLDER_SQE EVENT_RECORD_SQE EVENT_WAIT_SQE NOTIFY_RECORD_SQE NOTIFY_WAIT_SQE"),
+    (8, "WRITE_VALUE_SQE VQ6_SQE TOF_SQE SDMA_SQE VPC_SQE JPEGE_SQE JPEGD_SQE DSA_SQE"),
+    (16, "ROCCE_SQE PCIE_DMA_SQE HOST_CPU_SQE CDQM_SQE C_CORE_SQE"),
+]);
+
+/// The kinds of FFTS+ context.
+pub const CONTEXT_TYPES: Names = Names(&[
+    (0, "AIC AIV"),
+    (3, "Notify Wait, Notify Record, Write Value, MIX_AIC, MIX_AIV, SDMA"),
+    (9, "Data Context, Invalidate Data Context, Writeback Data Context, AI_CPU, Load Context"),
+    (15, "DSA"),
+]);
+
+layout! {
+    /// The head of everything that the STARS scheduler writes.
+    pub struct StarsHeader: 4 {
+        /// Bits 0-5 the function, 6-9 a rolling count, 10-15 the SQE type or a sampler's die.
+        0 => word: u16,
+        /// [`MAGIC`](Self::MAGIC).
+        2 => magic: u16,
+    }
+}
+
+impl StarsHeader {
+    /// The second word of every record.
+    pub const MAGIC: u16 = 0x6BD3;
+
+    /// A header with these fields.
+    pub fn new(function: u8, count: u8, high_field: u8) -> Self {
+        let word = u16::from(function) | u16::from(count & 15) << 6 | u16::from(high_field) << 10;
+        Self { word, magic: Self::MAGIC, ..Self::default() }
+    }
+
+    /// What kind of record follows.
+    pub fn function(self) -> u8 {
+        (self.word & 63) as u8
+    }
+
+    /// Goes up by one, modulo 16, with each record of a stream.
+    pub fn count(self) -> u8 {
+        (self.word >> 6 & 15) as u8
+    }
+
+    /// In a task log, one of [`SQE_TYPES`].
+    pub fn high_field(self) -> u8 {
+        (self.word >> 10) as u8
+    }
+}
+
+layout! {
+    /// The start or the end of a task, or of one context of an FFTS+ task.
+    pub struct StarsLog: 64 {
+        /// The header.
+        0 => header: StarsHeader,
+        /// The stream and the task.
+        4 => ids: IdWords,
+        /// When it happened.
+        8 => tick: u64,
+        /// For a context, one of [`CONTEXT_TYPES`].
+        16 => context_type: u8,
+        /// For a context, its id.
+        18 => context: u16,
+    }
+}
+
+impl StarsLog {
+    /// The stream's stem.
+    pub const STREAM: &str = "stars_soc.data";
+    /// The function of a task's start.
+    pub const TASK_START: u8 = 0;
+    /// The function of a task's end.
+    pub const TASK_END: u8 = 1;
+    /// The function of a context's start.
+    pub const CONTEXT_START: u8 = 34;
+    /// The function of a context's end.
+    pub const CONTEXT_END: u8 = 35;
+
+    /// The stream id and the task id.
+    pub fn stream_and_task(&self, mode: IdMode) -> (u16, u16) {
+        // Placeholders and event records set the swap flag without swapping.
+        if mode == IdMode::Expanded && matches!(self.header.high_field(), 3 | 4) {
+            return (self.ids.first & 0x7FFF, self.ids.second);
+        }
+        self.ids.unpack(mode)
+    }
+}
+
+impl Record for StarsLog {
+    fn is_framed(&self) -> bool {
+        self.header.magic == StarsHeader::MAGIC
+    }
+}

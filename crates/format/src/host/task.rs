@@ -1,0 +1,86 @@
+//! What the runtime reports about tasks and streams.
+
+use super::{Header, framed_by_header};
+use crate::Names;
+use crate::layout::layout;
+
+/// The runtime's task types, for captures that lost their dictionary.
+pub const RUNTIME_TYPES: Names = Names(&[
+    (0, "KERNEL_AICORE KERNEL_AICPU EVENT_RECORD EVENT_WAIT KERNEL_FUSION MEMCPY_ASYNC MAINTENANCE CREATE_STREAM"),
+    (12, "MODEL_MAINTAINCE MODEL_EXECUTE NOTIFY_WAIT NOTIFY_RECORD RDMA_SEND"),
+    (18, "STREAM_SWITCH STREAM_ACTIVE LABEL_SET"),
+    (23, "PROFILER_TRACE EVENT_RESET RDMA_DB_SEND PROFILER_TRACE_EX"),
+    (30, "CCU_LAUNCH"),
+    (50, "STARS_COMMON"),
+    (52, "FFTS_PLUS CMO BARRIER WriteValueTask"),
+    (64, "PROFILING_ENABLE PROFILING_DISABLE KERNEL_AIVEC MODEL_END_GRAPH"),
+    (83, "DEVICE_RINGBUFFER_CONTROL"),
+    (86, "TASK_TIMEOUT_SET"),
+    (92, "REDUCE_ASYNC_V2"),
+    (98, "FLIP_TASK"),
+    (103, "NOP"),
+    (107, "KERNEL_FUSION KERNEL_MIX_AIC KERNEL_MIX_AIV"),
+    (113, "MEM_WRITE_VALUE MEM_WAIT_VALUE"),
+    (126, "CAPTURE_RECORD CAPTURE_WAIT"),
+]);
+
+layout! {
+    /// A task put on a stream.
+    pub struct TaskTrack: 64 {
+        /// The header.
+        0 => header: Header,
+        /// Bits 0-11 the device; bits 12-15 its kind, 0 for an NPU.
+        24 => device_word: u16,
+        /// The stream.
+        26 => stream: u16,
+        /// The task's id, or its lower half on the 950.
+        28 => task: u16,
+        /// The batch as reported, the number of a flip, or the id's upper half on the 950.
+        30 => batch: u16,
+        /// The runtime's task type.
+        32 => runtime_type: u64,
+        /// The hash of the kernel's name, or 0.
+        40 => kernel_name: u64,
+        /// With a length of 40, the number of blocks.
+        48 => block_count: u16,
+        /// With a length of 40, the mix ratio in bits 0-2.
+        52 => mix_word: u8,
+    }
+}
+
+impl TaskTrack {
+    /// The stream's stem.
+    pub const STREAM: &str = "compact.task_track";
+    /// The runtime type that marks a wrap of a stream's ids, or the stream's end.
+    pub const FLIP: u64 = 98;
+    /// The runtime type of housekeeping that never reaches the device.
+    pub const MAINTENANCE: u64 = 6;
+
+    /// The NPU; `None` for a DPU.
+    pub fn npu(&self) -> Option<u16> {
+        (self.device_word >> 12 == 0).then_some(self.device_word)
+    }
+
+    /// The block counts of the main and the other kind of core, if this collector reports them.
+    pub fn blocks(&self) -> Option<(u32, u32)> {
+        let count = u32::from(self.block_count);
+        (self.header.length == 40).then_some((count, count * u32::from(self.mix_word & 7)))
+    }
+}
+
+layout! {
+    /// Says how the 910B packs ids into its device records.
+    pub struct StreamSpec: 64 {
+        /// The header.
+        0 => header: Header,
+        /// 1 if stream ids are 15 bits wide.
+        24 => expanded: u8,
+    }
+}
+
+impl StreamSpec {
+    /// The stream's stem.
+    pub const STREAM: &str = "compact.expand_stream_spec";
+}
+
+framed_by_header!(TaskTrack, StreamSpec);

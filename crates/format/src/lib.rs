@@ -1,0 +1,31 @@
+//! Layouts and grammars of Ascend profiler files: bytes to typed records, without copying.
+//!
+//! Nothing here joins records, converts a clock or knows Arrow. The generator of sample captures
+//! writes through the same layouts.
+//!
+//! ```
+//! use npulake_format::host::{ApiRecord, Level, MAGIC};
+//! use npulake_format::{FromBytes, IntoBytes};
+//!
+//! let call = ApiRecord { magic: MAGIC, level: Level::NODE, begin: 10, end: 25, ..Default::default() };
+//! let read = ApiRecord::ref_from_bytes(call.as_bytes()).unwrap();
+//! assert_eq!(read.end - read.begin, 15);
+//! ```
+
+#[cfg(target_endian = "big")]
+compile_error!("records are read in place, and the profiler writes them little-endian");
+
+mod chip;
+pub mod device;
+pub mod framing;
+pub mod host;
+mod layout;
+pub mod metadata;
+mod names;
+mod slice_name;
+
+pub use chip::{Chip, Scheduler};
+pub use layout::Record;
+pub use names::Names;
+pub use slice_name::SliceName;
+pub use zerocopy::{FromBytes, IntoBytes};

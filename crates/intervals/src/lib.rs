@@ -1,0 +1,114 @@
+//! Set arithmetic on time intervals, shared by the converter and the SQL functions.
+//!
+//! ```
+//! use npulake_intervals::IntervalSet;
+//!
+//! let computing = IntervalSet::from_iter([0..10, 5..20]);
+//! let communication = IntervalSet::from_iter([15..30, 40..45]);
+//! assert_eq!(computing.length(), 20);
+//! assert_eq!(communication.minus(&computing).intervals(), [20..30, 40..45]);
+//! ```
+
+use std::ops::Range;
+
+/// A half-open span of nanoseconds.
+pub type Interval = Range<i64>;
+
+/// A set of instants, held as sorted intervals that neither overlap nor touch.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct IntervalSet(Vec<Interval>);
+
+impl IntervalSet {
+    /// The set's intervals, in order.
+    pub fn intervals(&self) -> &[Interval] {
+        &self.0
+    }
+
+    /// The time that the set covers.
+    pub fn length(&self) -> i64 {
+        let lengths = self.0.iter().map(|it| it.end.saturating_sub(it.start));
+        lengths.fold(0, i64::saturating_add)
+    }
+
+    /// The instants in either set.
+    pub fn union(&self, other: &Self) -> Self {
+        self.0.iter().chain(&other.0).cloned().collect()
+    }
+
+    /// The instants of this set that are not in `other`.
+    pub fn minus(&self, other: &Self) -> Self {
+        let mut rest = Vec::new();
+        let mut cuts = other.0.iter().peekable();
+        for interval in &self.0 {
+            let mut from = interval.start;
+            while let Some(cut) = cuts.peek().filter(|cut| cut.start < interval.end) {
+                if from < cut.start {
+                    rest.push(from..cut.start);
+                }
+                from = from.max(cut.end);
+                if cut.end > interval.end {
+                    break; // It may cut the next interval too.
+                }
+                cuts.next();
+            }
+            if from < interval.end {
+                rest.push(from..interval.end);
+            }
+        }
+        Self(rest)
+    }
+
+    /// The holes between the set's first and last instant.
+    pub fn gaps(&self) -> Self {
+        Self(self.0.windows(2).map(|pair| pair[0].end..pair[1].start).collect())
+    }
+}
+
+/// Takes intervals in any order, in linear time if they are sorted. Empty ones cover nothing.
+impl FromIterator<Interval> for IntervalSet {
+    fn from_iter<I: IntoIterator<Item = Interval>>(intervals: I) -> Self {
+        let mut all: Vec<Interval> = intervals.into_iter().filter(|it| !it.is_empty()).collect();
+        all.sort_by_key(|interval| interval.start);
+        all.dedup_by(|next, merged| {
+            let touches = next.start <= merged.end;
+            if touches {
+                merged.end = merged.end.max(next.end);
+            }
+            touches
+        });
+        Self(all)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn intervals() -> impl Strategy<Value = Vec<Interval>> {
+        prop::collection::vec((0..60i64, -1..12i64).prop_map(|(at, len)| at..at + len), 0..12)
+    }
+
+    fn instants(intervals: &[Interval]) -> BTreeSet<i64> {
+        intervals.iter().cloned().flatten().collect()
+    }
+
+    proptest! {
+        #[test]
+        fn agrees_with_sets_of_instants(a in intervals(), b in intervals()) {
+            let (left, right) = (instants(&a), instants(&b));
+            let (a, b) = (IntervalSet::from_iter(a), IntervalSet::from_iter(b));
+            let hull = left.first().zip(left.last()).map_or(0..0, |(first, last)| *first..*last);
+            let holes = hull.filter(|instant| !left.contains(instant)).collect();
+
+            prop_assert_eq!(a.length(), left.len() as i64);
+            for (set, model) in [(a.union(&b), &left | &right), (a.minus(&b), &left - &right), (a.gaps(), holes)] {
+                prop_assert_eq!(instants(set.intervals()), model);
+                prop_assert!(set.intervals().windows(2).all(|pair| pair[0].end < pair[1].start));
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Turns batches into a Parquet file, one row group each, on all cores.
+//!
+//! Encoding is most of a conversion's time, and most cells repeat: names, ids and the key columns.
+//! `parquet`'s Arrow writer would hash each of them again, so [`dictionary`] writes those columns
+//! from the dictionaries that the batches already have. [`numbers`] leaves the rest to `parquet`.
+
+mod dictionary;
+mod numbers;
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use arrow_array::Array;
+use arrow_array::cast::AsArray;
+use bytes::Bytes;
+use npulake_schemas::{Batch, Table};
+use parquet::arrow::ArrowSchemaConverter;
+use parquet::basic::{Compression, Encoding, Type as Physical};
+use parquet::column::writer::ColumnCloseResult;
+use parquet::errors::Result;
+use parquet::file::metadata::SortingColumn;
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
+use rayon::prelude::*;
+
+use self::dictionary::Constant;
+use crate::CaptureKey;
+
+/// One encoded column of one row group.
+struct Chunk {
+    bytes: Bytes,
+    summary: ColumnCloseResult,
+}
+
+/// Writes a table's file and returns the number of rows.
+pub(crate) fn write_file(
+    file: impl Write + Send,
+    table: &Table,
+    key: &CaptureKey,
+    batches: usize,
+    batch: &(dyn Fn(usize) -> Batch + Sync),
+) -> Result<u64> {
+    let schema = ArrowSchemaConverter::new().convert(&table.schema())?;
+    let properties = properties(table, &schema);
+    let writer = SerializedFileWriter::new(file, schema.root_schema_ptr(), properties.clone())?;
+    let output = Mutex::new(InOrder { writer, waiting: BTreeMap::new() });
+
+    // Each job takes the lowest batch left, so few row groups wait for their turn at any time.
+    let next = AtomicUsize::new(0);
+    (0..batches).into_par_iter().with_max_len(1).try_for_each(|_| {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        let chunks = row_group(&schema, &properties, key, &batch(index))?;
+        output.lock().unwrap_or_else(PoisonError::into_inner).add(index, chunks)
+    })?;
+
+    let metadata = output.into_inner().unwrap_or_else(PoisonError::into_inner).writer.close()?;
+    Ok(metadata.file_metadata().num_rows().unsigned_abs())
+}
+
+/// Appends row groups in order, whatever the order in which they are finished.
+struct InOrder<W: Write> {
+    writer: SerializedFileWriter<W>,
+    waiting: BTreeMap<usize, Vec<Chunk>>,
+}
+
+impl<W: Write + Send> InOrder<W> {
+    fn add(&mut self, index: usize, chunks: Vec<Chunk>) -> Result<()> {
+        self.waiting.insert(index, chunks);
+        while let Some(chunks) = self.waiting.remove(&self.writer.flushed_row_groups().len()) {
+            let mut group = self.writer.next_row_group()?;
+            for Chunk { bytes, summary } in chunks {
+                group.append_column(&bytes, summary)?;
+            }
+            group.close()?;
+        }
+        Ok(())
+    }
+}
+
+fn properties(table: &Table, schema: &SchemaDescriptor) -> WriterPropertiesPtr {
+    let time = table.columns().position(|column| Some(column.name) == table.sorted_by);
+    let order =
+        time.map(|index| vec![SortingColumn { column_idx: index as i32, descending: false, nulls_first: false }]);
+    let mut builder = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(Default::default()))
+        .set_dictionary_enabled(false)
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_offset_index_disabled(true)
+        .set_data_page_row_count_limit(usize::MAX)
+        .set_write_batch_size(8192)
+        .set_sorting_columns(order);
+    for column in schema.columns() {
+        if matches!(column.physical_type(), Physical::INT32 | Physical::INT64) {
+            builder = builder.set_column_encoding(column.path().clone(), Encoding::DELTA_BINARY_PACKED);
+        }
+    }
+    Arc::new(builder.build())
+}
+
+fn row_group(
+    schema: &SchemaDescriptor,
+    properties: &WriterPropertiesPtr,
+    key: &CaptureKey,
+    batch: &Batch,
+) -> Result<Vec<Chunk>> {
+    let keys = [
+        Constant::Text(key.run_name.as_str()),
+        Constant::Text(&key.capture_id),
+        key.rank_id.map_or(Constant::Null, Constant::Int),
+    ];
+    let (key_columns, own_columns) = schema.columns().split_at(keys.len());
+    let keys = key_columns.iter().zip(keys).map(|(column, key)| dictionary::constant(column, key, batch.rows));
+    let own = own_columns.iter().zip(&batch.columns).map(|(column, array)| chunk(column, properties, array));
+    keys.chain(own).collect()
+}
+
+fn chunk(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, array: &dyn Array) -> Result<Chunk> {
+    if let Some(constant) = Constant::of(array) {
+        dictionary::constant(column, constant, array.len())
+    } else if let Some(text) = array.as_dictionary_opt() {
+        dictionary::text(column, text)
+    } else {
+        numbers::encode(column, properties, array)
+    }
+}
+
+#[cfg(test)]
+mod tests;

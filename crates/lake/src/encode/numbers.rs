@@ -1,0 +1,48 @@
+//! Columns of numbers that vary, through `parquet`'s own encoders.
+
+use arrow_array::Array;
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int32Type, Int64Type};
+use arrow_buffer::NullBuffer;
+use parquet::column::writer::{ColumnWriter, ColumnWriterImpl, get_column_writer};
+use parquet::data_type::DataType;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::properties::WriterPropertiesPtr;
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::ColumnDescPtr;
+
+use super::Chunk;
+
+pub(super) fn encode(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, array: &dyn Array) -> Result<Chunk> {
+    let mut sink = TrackedWrite::new(Vec::new());
+    let pages = Box::new(SerializedPageWriter::new(&mut sink));
+    let mut writer = get_column_writer(column.clone(), properties.clone(), pages);
+    let nulls = array.nulls();
+    match &mut writer {
+        ColumnWriter::Int32ColumnWriter(it) => write(it, array.as_primitive::<Int32Type>().values(), nulls),
+        ColumnWriter::Int64ColumnWriter(it) => write(it, array.as_primitive::<Int64Type>().values(), nulls),
+        ColumnWriter::DoubleColumnWriter(it) => write(it, array.as_primitive::<Float64Type>().values(), nulls),
+        ColumnWriter::BoolColumnWriter(it) => write(it, &Vec::from_iter(array.as_boolean().values()), nulls),
+        _ => Err(ParquetError::General(format!("{} holds no numbers", column.name()))),
+    }?;
+    let summary = writer.close()?;
+    Ok(Chunk { bytes: sink.into_inner()?.into(), summary })
+}
+
+fn write<T: DataType<T: Copy>>(
+    writer: &mut ColumnWriterImpl<T>,
+    values: &[T::T],
+    nulls: Option<&NullBuffer>,
+) -> Result<usize> {
+    let Some(nulls) = nulls else {
+        let nullable = writer.get_descriptor().max_def_level() > 0;
+        return writer.write_batch(values, nullable.then(|| vec![1; values.len()]).as_deref(), None);
+    };
+    let mut levels = vec![0; values.len()];
+    let mut present = Vec::with_capacity(values.len() - nulls.null_count());
+    for row in nulls.valid_indices() {
+        levels[row] = 1;
+        present.push(values[row]);
+    }
+    writer.write_batch(&present, Some(&levels), None)
+}

@@ -1,0 +1,25 @@
+//! Writes, commits and lists the Parquet files of a lake.
+//!
+//! ```text
+//! LAKE/<table>/run=<run>/<capture_id>-<generation>.parquet
+//! LAKE/_npulake/version
+//! LAKE/_npulake/commits/<run>/<capture_id>.json
+//! LAKE/_npulake/staging/
+//! ```
+//!
+//! Files are immutable. A capture exists once its commit record does, and readers open only the
+//! files that records list, so they see each capture wholly or not at all.
+
+mod commit;
+mod encode;
+mod error;
+mod files;
+mod lake;
+mod run_name;
+mod transaction;
+
+pub use commit::{CaptureKey, Commit, Origin, TableFile};
+pub use error::{Error, Result};
+pub use lake::{FORMAT_VERSION, Lake};
+pub use run_name::RunName;
+pub use transaction::Transaction;

@@ -1,0 +1,100 @@
+//! The operators of one transformer layer.
+
+/// The kinds of core that a kernel can run on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cores {
+    Cube,
+    Vector,
+    /// Cube cores, with two vector blocks for each of theirs.
+    Mixed,
+}
+
+#[derive(Debug)]
+pub(crate) struct Operator {
+    /// The `aclnn` function that launches it.
+    pub api: &'static str,
+    pub op_type: &'static str,
+    pub cores: Cores,
+    pub blocks: u16,
+    pub inputs: &'static [&'static [u32]],
+    pub output: &'static [u32],
+    /// Its usual duration.
+    pub micros: u32,
+}
+
+const HIDDEN: &[u32] = &[4096, 1024];
+const WIDE: &[u32] = &[4096, 4096];
+const HEADS: &[u32] = &[1, 8, 4096, 128];
+
+pub(crate) const LAYER: &[Operator] = &[
+    Operator {
+        api: "aclnnRmsNorm",
+        op_type: "RmsNorm",
+        cores: Cores::Vector,
+        blocks: 40,
+        inputs: &[HIDDEN, &[1024]],
+        output: HIDDEN,
+        micros: 45,
+    },
+    Operator {
+        api: "aclnnMatmul",
+        op_type: "MatMulV2",
+        cores: Cores::Cube,
+        blocks: 20,
+        inputs: &[HIDDEN, &[1024, 3072]],
+        output: &[4096, 3072],
+        micros: 130,
+    },
+    // More tensors than one record holds, with absent optional inputs among them.
+    Operator {
+        api: "aclnnFlashAttentionScore",
+        op_type: "FlashAttentionScore",
+        cores: Cores::Mixed,
+        blocks: 20,
+        inputs: &[HEADS, HEADS, HEADS, &[], &[], &[2048, 2048]],
+        output: HEADS,
+        micros: 420,
+    },
+    Operator {
+        api: "aclnnAdd",
+        op_type: "Add",
+        cores: Cores::Vector,
+        blocks: 40,
+        inputs: &[HIDDEN, HIDDEN],
+        output: HIDDEN,
+        micros: 25,
+    },
+    Operator {
+        api: "aclnnMatmul",
+        op_type: "MatMulV2",
+        cores: Cores::Cube,
+        blocks: 20,
+        inputs: &[HIDDEN, &[1024, 4096]],
+        output: WIDE,
+        micros: 170,
+    },
+    Operator {
+        api: "aclnnGelu",
+        op_type: "Gelu",
+        cores: Cores::Vector,
+        blocks: 40,
+        inputs: &[WIDE],
+        output: WIDE,
+        micros: 70,
+    },
+    Operator {
+        api: "aclnnMatmul",
+        op_type: "MatMulV2",
+        cores: Cores::Cube,
+        blocks: 20,
+        inputs: &[WIDE, &[4096, 1024]],
+        output: HIDDEN,
+        micros: 165,
+    },
+];
+
+impl Operator {
+    pub fn name(&self) -> String {
+        format!("{0}_{1}AiCore_{1}", self.api, self.op_type)
+    }
+}

@@ -1,0 +1,21 @@
+use crate::row::table;
+
+table! {
+    /// One row per NPU of a capture.
+    pub struct DeviceRow in "devices" {
+        /// The NPU's number on its host.
+        device_id: i32,
+        /// When this device's recording began.
+        start_ns: Option<i64>,
+        /// When this device's recording ended.
+        end_ns: Option<i64>,
+        /// The number of cube cores.
+        cube_cores: Option<i32>,
+        /// The number of vector cores.
+        vector_cores: Option<i32>,
+        /// The rated frequency of the AI Cores.
+        rated_frequency_mhz: Option<f64>,
+        /// The PMU metric group that was recorded, such as `PipeUtilization`.
+        metric_group: Option<String>,
+    }
+}
