@@ -10,6 +10,7 @@ use twox_hash::XxHash64;
 
 use crate::about::About;
 use crate::discover::name_of;
+use crate::link::link;
 use crate::output::Output;
 use crate::sources::{Profile, Source};
 use crate::stages;
@@ -115,6 +116,7 @@ impl Capture {
                 Err(refusal) => out.ledger.open(source.kind(), 0).damage(refusal),
             }
         }
+        link(&mut profile.activity, options, &out);
         stages::run(&profile, &out);
 
         let statement = out.ledger.close();

@@ -1,7 +1,7 @@
 //! Finds Ascend profiles and turns them into npulake's tables.
 //!
 //! ```text
-//! discover ─▶ Capture ─ sources ─▶ Profile ─ stages ─▶ Sink
+//! discover ─▶ Capture ─ sources ─▶ Profile ─ link ─▶ Profile ─ stages ─▶ Sink
 //! ```
 //!
 //! A *source* reads one form of input into the capture's `Profile`. A *stage* writes the tables of
@@ -13,6 +13,7 @@ mod activity;
 mod capture;
 mod diagnostics;
 mod discover;
+mod link;
 mod output;
 mod sorting;
 mod sources;

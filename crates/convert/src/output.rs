@@ -47,6 +47,13 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Writes a whole table now, from rows in any order.
+    pub fn write_unsorted<R: Row>(&self, rows: &[R]) {
+        let mut order: Vec<&R> = rows.iter().collect();
+        sort_by_key(&mut order, &|row| row.time());
+        self.write(order.len(), |index| order[index].clone());
+    }
+
     /// Adds rows, in any order, to a table that several devices or stages may fill.
     pub fn extend<R: Row>(&self, rows: Vec<R>) {
         let mut collected = self.collected.lock().unwrap_or_else(PoisonError::into_inner);
@@ -73,8 +80,7 @@ trait Collected: Any + Send {
 }
 
 impl<R: Row> Collected for Vec<R> {
-    fn write_to(mut self: Box<Self>, out: &Output) {
-        sort_by_key(&mut self, &R::time);
-        out.write(self.len(), |index| self[index].clone());
+    fn write_to(self: Box<Self>, out: &Output) {
+        out.write_unsorted(&self);
     }
 }

@@ -15,14 +15,29 @@
 #[cfg(target_endian = "big")]
 compile_error!("records are read in place, and the profiler writes them little-endian");
 
+pub mod aicpu;
+pub mod biu;
+pub mod ccu;
 mod chip;
 pub mod device;
+pub mod dpu;
+pub mod exported;
 pub mod framing;
+pub mod ge_log;
+pub mod graph;
+pub mod hccl;
 pub mod host;
+pub mod host_usage;
 mod layout;
+pub mod marks;
+pub mod memscope;
 pub mod metadata;
+pub mod mspti;
 mod names;
+pub mod operator_memory;
+pub mod samplers;
 mod slice_name;
+pub mod torch;
 
 pub use chip::{Chip, Scheduler};
 pub use layout::Record;

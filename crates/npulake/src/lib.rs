@@ -18,6 +18,8 @@
 //! ```
 
 mod batch;
+#[doc(hidden)]
+pub mod cli;
 
 pub use batch::{Action, Batch, BatchError, Report};
 pub use npulake_convert::{Capture, DiscoverError, Discovery, Options, Status, discover};

@@ -4,11 +4,15 @@
 //! [`Id`]. Their rows are made only while a table is written.
 
 mod call;
+mod framework;
 mod id;
 mod nesting;
 mod task;
 
+use npulake_schemas::{CommGroup, CommOp, CommTask, DeviceMarker, Marker, MemoryEvent, Step};
+
 pub(crate) use call::{Call, nest_calls, sort_calls};
+pub(crate) use framework::{OpKind, PythonCall, PythonKind, TorchOp};
 pub(crate) use id::Id;
 pub(crate) use nesting::{Nesting, Span};
 pub(crate) use task::{CoreUsage, MemoryCopy, Operator, Pipe, Pmu, Task, TaskKey, Tensors};
@@ -22,6 +26,17 @@ pub(crate) struct Activity {
     pub operators: Vec<Operator>,
     pub pmu: Vec<Pmu>,
     pub copies: Vec<MemoryCopy>,
+
+    // Sources add the rest in any order; `link` fills in what ties them to each other.
+    pub torch_ops: Vec<TorchOp>,
+    pub python_calls: Vec<PythonCall>,
+    pub comm_ops: Vec<CommOp>,
+    pub comm_tasks: Vec<CommTask>,
+    pub comm_groups: Vec<CommGroup>,
+    pub steps: Vec<Step>,
+    pub markers: Vec<Marker>,
+    pub device_markers: Vec<DeviceMarker>,
+    pub memory_events: Vec<MemoryEvent>,
 }
 
 impl Activity {

@@ -1,6 +1,13 @@
 //! The forms in which a capture can come, and the registry of them.
 
+mod archive;
+mod database;
+mod framework;
+mod ge_log;
+mod memscope;
+mod monitor;
 pub(crate) mod raw;
+mod text_export;
 
 use std::fmt::Debug;
 use std::path::PathBuf;
@@ -11,7 +18,16 @@ use crate::discover::Folder;
 use crate::output::Output;
 
 /// Every kind of input, the richest first. A source adds only what those before it left empty.
-pub(crate) const FINDERS: &[Finder] = &[raw::FINDER];
+pub(crate) const FINDERS: &[Finder] = &[
+    raw::FINDER,
+    framework::FINDER,
+    database::FINDER,
+    text_export::FINDER,
+    memscope::FINDER,
+    ge_log::FINDER,
+    monitor::FINDER,
+    archive::FINDER,
+];
 
 /// Recognises one kind of input.
 pub(crate) struct Finder {

@@ -1,12 +1,30 @@
 //! One stage per process type, and the registry of them.
 
+mod aicpu;
 mod api_calls;
+mod biu_perf;
+mod block_details;
+mod ccu;
+mod communication;
 mod core_frequency;
+mod core_samples;
 mod devices;
+mod dpu_tasks;
+mod fused_operators;
+mod fusion_tasks;
+mod host_usage;
+mod kernel_metrics;
 mod kernels;
 mod l2_cache;
+mod markers;
+mod memory_events;
 mod overlap;
+mod python_calls;
+mod static_memory;
+mod step_marks;
+mod steps;
 mod tasks;
+mod torch_ops;
 
 use rayon::prelude::*;
 
@@ -21,6 +39,28 @@ const STAGES: &[Stage] = &[
     Activity(kernels::write),
     Activity(tasks::write),
     Activity(overlap::write),
+    Activity(communication::write),
+    Activity(markers::write),
+    Activity(steps::write),
+    Activity(memory_events::write),
+    Activity(torch_ops::write),
+    Activity(python_calls::write),
+    Raw(host_usage::cpu::write),
+    Raw(host_usage::memory::write),
+    Raw(host_usage::disk::write),
+    Raw(host_usage::network::write),
+    Raw(host_usage::os_runtime::write),
+    Raw(biu_perf::write),
+    Raw(ccu::write),
+    Raw(dpu_tasks::write),
+    Raw(step_marks::write),
+    Raw(static_memory::write),
+    Raw(fused_operators::write),
+    Raw(kernel_metrics::write),
+    Raw(aicpu::write),
+    Raw(fusion_tasks::write),
+    Raw(block_details::write),
+    Raw(core_samples::write),
     Device(devices::write),
     Device(core_frequency::write),
     Raw(l2_cache::write),

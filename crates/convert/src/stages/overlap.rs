@@ -21,6 +21,10 @@ pub(super) fn write(activity: &Activity, out: &Output) {
         devices.entry(task.device).or_default().computing.push(task.start..task.end);
     }
 
+    for op in &activity.comm_ops {
+        devices.entry(op.device_id as u16).or_default().communication.push(op.start_ns..op.end_ns);
+    }
+
     let mut lanes = Vec::new();
     for (device, work) in devices {
         let (computing, communication) =

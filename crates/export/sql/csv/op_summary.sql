@@ -1,4 +1,15 @@
--- from: kernels
+-- from: kernels, comm_ops
+WITH operators AS (
+    SELECT *
+    FROM kernels
+    WHERE is_described
+        AND coalesce(core_type, '') NOT IN ('WRITE_BACK', 'INVALID', 'HCCL_AI_CPU')
+        AND (coalesce(core_type, '') <> 'COMMUNICATION' OR name LIKE '%AivKernel')
+    UNION ALL BY NAME
+    SELECT device_id, model_id, name, op_type, 'COMMUNICATION' AS core_type, start_ns, end_ns, duration_ns
+    FROM comm_ops
+    WHERE NOT is_fused
+)
 SELECT
     device_id AS "Device_id",
     coalesce(model_id, 4294967295) AS "Model ID",
@@ -23,8 +34,5 @@ SELECT
     output_formats AS "Output Formats",
     context_id AS "Context ID"
     {metric_columns}
-FROM kernels
-WHERE is_described
-    AND coalesce(core_type, '') NOT IN ('WRITE_BACK', 'INVALID', 'HCCL_AI_CPU')
-    AND (coalesce(core_type, '') <> 'COMMUNICATION' OR name LIKE '%AivKernel')
+FROM operators
 ORDER BY device_id, start_ns, task_uid

@@ -11,7 +11,9 @@ const IS_MEASURED: &str = "coalesce(aic_cycles, aiv_cycles, aic_icache_miss_rate
 
 /// The columns as SQL over `kernels`, each after a comma; empty if no kernel was measured.
 pub(super) async fn columns(session: &Session) -> Result<String> {
-    let sql = format!("SELECT metric_group FROM devices WHERE device_id IN (SELECT device_id FROM kernels WHERE {IS_MEASURED} LIMIT 1)");
+    let sql = format!(
+        "SELECT metric_group FROM devices WHERE device_id IN (SELECT device_id FROM kernels WHERE {IS_MEASURED} LIMIT 1)"
+    );
     let first = |batch: &datafusion::arrow::array::RecordBatch| {
         Ok(Column::new(batch.column(0))?.get(0).text().map(String::from))
     };
@@ -42,9 +44,7 @@ fn split_cores() -> Columns {
         columns.push((format!("{side}_icache_miss_rate"), format!("{side}_icache_miss_rate")));
     }
     columns.push(("cube_utilization(%)".into(), "100 * cube_utilization".into()));
-    let or_zero = |sql: String| {
-        format!("CASE WHEN {IS_MEASURED} THEN coalesce({sql}, 0) END")
-    };
+    let or_zero = |sql: String| format!("CASE WHEN {IS_MEASURED} THEN coalesce({sql}, 0) END");
     columns.into_iter().map(|(header, sql)| (header, or_zero(sql))).collect()
 }
 

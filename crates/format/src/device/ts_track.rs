@@ -48,7 +48,9 @@ layout! {
         0 => header: TsHeader,
         /// The stream.
         16 => stream: u16,
-        /// The id that the flip itself took; 0xFFFF if the stream was destroyed.
+        /// How often the stream has wrapped; 0xFFFF if it was destroyed.
+        18 => number: u16,
+        /// The id that the flip itself took.
         22 => task: u16,
     }
 }

@@ -29,6 +29,11 @@ impl Clock {
         Self { origin, origin_ns, nanos: 1, ticks: 1 }
     }
 
+    /// A count of microseconds from the Unix time `origin_ns`.
+    pub fn microseconds_since(origin_ns: i64) -> Self {
+        Self { origin: 0, origin_ns, nanos: 1000, ticks: 1 }
+    }
+
     /// The Unix time of a reading, rounded down. It may precede the origin.
     #[inline]
     pub fn ns(&self, reading: u64) -> i64 {

@@ -27,6 +27,8 @@ pub(crate) struct Directory {
     pub end_ns: Option<i64>,
     /// The clock of the host's stamps.
     pub stamps: Clock,
+    /// The host's `CLOCK_MONOTONIC_RAW`.
+    pub host_monotonic: Clock,
     pub(super) streams: Streams,
 }
 
@@ -34,6 +36,11 @@ impl Directory {
     /// The stream with this stem; an empty one if there is none.
     pub fn stream(&self, stem: &str) -> &Stream {
         self.streams.get(stem)
+    }
+
+    /// Every stream, with its stem.
+    pub fn streams(&self) -> impl Iterator<Item = (&str, &Stream)> {
+        self.streams.iter()
     }
 
     /// Whether a record can have this time. One that cannot is corrupt.
@@ -52,6 +59,10 @@ pub(crate) struct Device {
     pub id_mode: IdMode,
     /// The clock of its system counter.
     pub ticks: Clock,
+    /// Its own monotonic nanoseconds.
+    pub monotonic: Clock,
+    /// Microseconds since it started.
+    pub elapsed: Clock,
     pub(super) directory: Directory,
 }
 

@@ -1,10 +1,13 @@
 //! Raw captures: the `PROF_*` directories that CANN's collector writes.
 
 mod clock;
+mod communication;
 mod device;
 mod dictionary;
 mod directory;
 mod host;
+mod marks;
+mod operator_memory;
 mod prof_folder;
 mod recording;
 mod stream;
@@ -13,9 +16,11 @@ pub(crate) mod wrapper;
 
 use std::path::PathBuf;
 
+pub(crate) use self::clock::Clock;
 pub(crate) use self::directory::{Device, Directory};
 use self::prof_folder::ProfFolder;
 pub(crate) use self::recording::Recording;
+pub(crate) use self::stream::{Piece, Stream};
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
 use crate::output::Output;
@@ -45,6 +50,8 @@ impl Source for ProfFolder {
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {
         let recording = Recording::open(self, out)?;
         profile.activity = tasks::reconstruct(&recording, out);
+        marks::read(&recording, &mut profile.activity, out);
+        operator_memory::read(&recording, &mut profile.activity, out);
         profile.recording = Some(recording);
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Opens a raw capture. Each directory has its own copy of most metadata, so one that lost a file
 //! borrows another's.
 
+use std::path::PathBuf;
+
 use npulake_format::Chip;
 use npulake_format::device::IdMode;
 use npulake_format::host::StreamSpec;
@@ -22,6 +24,9 @@ const NO_COUNTER_MHZ: f64 = 1000.0;
 /// A raw capture, opened.
 #[derive(Debug)]
 pub(crate) struct Recording {
+    /// The `PROF_*` directory.
+    pub path: PathBuf,
+    pub chip: Chip,
     /// At level 0 operators have names and times only.
     pub is_level_0: bool,
     /// Whether host and devices both mark each wrap of a stream's task ids.
@@ -87,6 +92,8 @@ impl Recording {
             opener.device(chip, id_mode).map_err(lost).ok()
         });
         Ok(Self {
+            path: folder.path.clone(),
+            chip,
             is_level_0: level(&host.sample) == Some(0),
             has_flips: chip.reports_flips(host.info.number("drvVersion").unwrap_or(0)),
             devices: devices.collect(),
@@ -148,6 +155,8 @@ impl<'a> Opener<'a> {
             chip,
             id_mode,
             ticks: ticks.ok_or("info.json has no hwts_frequency")?,
+            monotonic: Clock::nanoseconds(own_reading.monotonic_ns, started_ns),
+            elapsed: Clock::microseconds_since(started_ns),
             directory: Directory { streams: self.streams, ..directory },
         })
     }
@@ -172,7 +181,7 @@ impl<'a> Opener<'a> {
         });
         let start_ns = monotonic.origin_ns();
         let end_ns = self.own.end_ns.clone().ok().filter(|&end_ns| end_ns >= start_ns);
-        Ok(Directory { info, sample, start_ns, end_ns, stamps, streams: Streams::default() })
+        Ok(Directory { info, sample, start_ns, end_ns, stamps, host_monotonic: monotonic, streams: Streams::default() })
     }
 
     /// The host's monotonic clock, with its origin at the start of the recording.

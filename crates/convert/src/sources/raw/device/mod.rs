@@ -40,6 +40,7 @@ fn read_flips(device: &Device) -> Flips {
             device: device.id,
             stream: flip.stream & stream_bits,
             time: device.ticks.ns(flip.header.tick),
+            number: flip.number,
             task: flip.task,
         })
     }))

@@ -20,6 +20,7 @@ use crate::sources::raw::tasks::{Flip, Flips};
 #[derive(Debug, Clone, Copy)]
 pub(in crate::sources::raw) struct Launch {
     pub stamp: u64,
+    pub thread: u32,
     pub device: u16,
     /// Without a context: the launch stands for all of them.
     pub key: TaskKey,
@@ -28,6 +29,8 @@ pub(in crate::sources::raw) struct Launch {
     pub binary_name: Option<Text>,
     pub model: Option<u32>,
     pub call: Option<Id<Call>>,
+    /// The HCCL call around it, if it is a step of a collective.
+    pub communication: Option<Id<Call>>,
     pub work: Option<Id<Work>>,
 }
 
@@ -59,8 +62,13 @@ impl Launches {
                 match (track.npu(), track.runtime_type) {
                     (None, _) | (_, TaskTrack::MAINTENANCE) => stream.account.skip(1, "of a task that no NPU runs"),
                     (Some(device), TaskTrack::FLIP) => {
-                        let flip =
-                            Flip { device, stream: track.stream, time: track.header.stamp as i64, task: track.task };
+                        let flip = Flip {
+                            device,
+                            stream: track.stream,
+                            time: track.header.stamp as i64,
+                            number: track.batch,
+                            task: track.task,
+                        };
                         flips.lock().unwrap_or_else(PoisonError::into_inner).push(flip);
                     }
                     (Some(device), _) => {
@@ -142,6 +150,7 @@ impl Classifier<'_> {
 
         let launch = Launch {
             stamp: track.header.stamp,
+            thread: track.header.thread,
             device,
             key: TaskKey::new(track.stream, track.task.into(), None),
             batch: track.batch.into(),
@@ -149,6 +158,7 @@ impl Classifier<'_> {
             binary_name,
             model: around.model.and_then(|model| texts[calls[model].item?].parse().ok()),
             call: node.or(around.communication.and(around.node)).or(around.innermost),
+            communication: around.communication,
             work: None,
         };
         (launch, work)

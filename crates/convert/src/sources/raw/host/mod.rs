@@ -6,6 +6,6 @@ mod descriptions;
 mod launches;
 mod tensors;
 
-pub(super) use call_tree::CallTree;
+pub(super) use call_tree::{Attached, CallTree, Enclosing};
 pub(super) use calls::{read_calls, to_unix_time};
 pub(super) use launches::{Launch, Launches};

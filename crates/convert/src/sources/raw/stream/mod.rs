@@ -76,6 +76,10 @@ impl Streams {
         self.by_stem.get(stem).unwrap_or(&self.absent)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Stream)> {
+        self.by_stem.iter().map(|(stem, stream)| (stem.as_str(), stream))
+    }
+
     /// Whether tasks and calls are in the streams that CANN wrote before `api_event.data`.
     pub fn has_pre_2022_names(&self) -> bool {
         self.by_stem

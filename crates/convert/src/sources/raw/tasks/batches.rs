@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use crate::activity::TaskKey;
 
-/// The task id of the flip that ends a stream.
+/// The number of the flip that ends a stream.
 const DESTROYED: u16 = u16::MAX;
 
 #[derive(Debug, Clone, Copy)]
@@ -13,6 +13,7 @@ pub(in crate::sources::raw) struct Flip {
     pub device: u16,
     pub stream: u16,
     pub time: i64,
+    pub number: u16,
     /// The id that the flip itself was given.
     pub task: u16,
 }
@@ -42,7 +43,7 @@ impl Flips {
     pub fn batch_going_back(&mut self, device: u16, key: TaskKey, time: i64) -> u32 {
         let Some(stream) = key.stream().and_then(|stream| self.0.get_mut(&(device, stream))) else { return 0 };
         while let Some(flip) = stream.earlier.pop_if(|flip| flip.time >= time) {
-            stream.late_below = if flip.task == DESTROYED { 0 } else { flip.task.into() };
+            stream.late_below = if flip.number == DESTROYED { 0 } else { flip.task.into() };
         }
         if key.task().is_none_or(|task| task >= stream.late_below) {
             stream.late_below = 0;
@@ -55,10 +56,11 @@ impl Flips {
 mod tests {
     use super::*;
 
-    /// The batches of tasks with these ids, at times 0, 10, 20 ..., given flips of (time, id).
-    fn batches(ids: &[u32], flips: &[(i64, u16)]) -> Vec<u32> {
-        let mut flips =
-            Flips::new(flips.iter().map(|&(time, task)| Flip { device: 0, stream: 1, time, task }).collect());
+    /// The batches of tasks with these ids, at times 0, 10, 20 ..., given flips of (time, number, id).
+    fn batches(ids: &[u32], flips: &[(i64, u16, u16)]) -> Vec<u32> {
+        let mut flips = Flips::new(
+            flips.iter().map(|&(time, number, task)| Flip { device: 0, stream: 1, time, number, task }).collect(),
+        );
         let backwards = ids.iter().enumerate().rev();
         let mut batches: Vec<_> =
             backwards.map(|(at, &id)| flips.batch_going_back(0, TaskKey::new(1, id, None), 10 * at as i64)).collect();
@@ -68,11 +70,11 @@ mod tests {
 
     #[test]
     fn a_late_flip_takes_the_new_ids_before_it() {
-        assert_eq!(batches(&[1, 65534, 0, 1, 3], &[(35, 2)]), [0, 0, 1, 1, 1]);
+        assert_eq!(batches(&[1, 65534, 0, 1, 3], &[(35, 1, 2)]), [0, 0, 1, 1, 1]);
     }
 
     #[test]
     fn a_destroyed_stream_starts_a_batch_and_takes_nothing() {
-        assert_eq!(batches(&[0, 1, 0, 1], &[(15, DESTROYED), (99, DESTROYED)]), [0, 0, 1, 1]);
+        assert_eq!(batches(&[0, 1, 0, 1], &[(15, DESTROYED, 2), (99, DESTROYED, 2)]), [0, 0, 1, 1]);
     }
 }

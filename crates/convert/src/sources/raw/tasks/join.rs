@@ -23,12 +23,16 @@ const CLOCK_SLACK_NS: i64 = 1_000_000;
 /// A device and one of its streams.
 type StreamId = (u16, Option<u16>);
 
-pub(super) fn join(activity: &mut Activity, launches: Launches, recording: &Recording, out: &Output) {
-    let (index, numbered_alike) = rayon::join(
-        || Index::new(&launches.all, recording),
-        || numbered_alike(&activity.tasks, &launches.all),
-    );
-    let found: Vec<_> = activity
+/// Fills in what the host knows of each task, and returns each task's launch.
+pub(super) fn join(
+    activity: &mut Activity,
+    launches: &Launches,
+    recording: &Recording,
+    out: &Output,
+) -> Vec<Option<Id<Launch>>> {
+    let (index, numbered_alike) =
+        rayon::join(|| Index::new(&launches.all, recording), || numbered_alike(&activity.tasks, &launches.all));
+    let mut found: Vec<_> = activity
         .tasks
         .par_iter()
         .map(|task| index.find(task, numbered_alike[&(task.device, task.key.stream())]))
@@ -39,9 +43,9 @@ pub(super) fn join(activity: &mut Activity, launches: Launches, recording: &Reco
     // The batch in which each launch ran. Were it to run in another, it would be standing in for a
     // lost launch of the same id.
     let mut ran_in: Vec<Option<u32>> = vec![None; launches.all.len()];
-    for (task, launch) in activity.tasks.iter_mut().zip(found) {
-        let Some(launch) = launch.filter(|launch| *ran_in[launch.index()].get_or_insert(task.batch) == task.batch)
-        else {
+    for (task, launch) in activity.tasks.iter_mut().zip(&mut found) {
+        launch.take_if(|launch| *ran_in[launch.index()].get_or_insert(task.batch) != task.batch);
+        let Some(launch) = *launch else {
             task.operator =
                 task.hardware_type.filter(|_| !task.is_parent).and_then(|kind| unlaunched.get(&kind).copied());
             continue;
@@ -56,6 +60,7 @@ pub(super) fn join(activity: &mut Activity, launches: Launches, recording: &Reco
         task.submitted = NonZeroI64::new(recording.host.stamps.ns(launch.stamp));
     }
     report(&launches.all, &ran_in, activity, recording, out);
+    found
 }
 
 /// An operator for each hardware type that can only be a kernel. A graph that was captured before

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 pub(super) use self::batches::{Flip, Flips};
 use super::host::{self, CallTree, Launches};
-use super::{Recording, device};
+use super::{Recording, communication, device};
 use crate::activity::{Activity, Call, Task};
 use crate::output::Output;
 use crate::sorting::sort_by_key;
@@ -16,8 +16,8 @@ use crate::sorting::sort_by_key;
 /// Reads what the host called and what the devices ran, and ties each task to its launch.
 pub(super) fn reconstruct(recording: &Recording, out: &Output) -> Activity {
     let texts = &out.texts;
-    let ((calls, launches), (tasks, readings)) = rayon::join(
-        || host_side(recording, texts),
+    let ((calls, launches, hccl), (tasks, readings)) = rayon::join(
+        || host_side(recording, out),
         || {
             let tasks = device_side(recording, texts);
             let readings: Vec<_> = recording.devices.iter().map(|it| device::read_counters(it, &tasks)).collect();
@@ -25,18 +25,24 @@ pub(super) fn reconstruct(recording: &Recording, out: &Output) -> Activity {
         },
     );
     let mut activity = Activity { calls, tasks, ..Activity::default() };
-    join::join(&mut activity, launches, recording, out);
+    let launch_of_task = join::join(&mut activity, &launches, recording, out);
+    communication::reconstruct(hccl, &launches.all, &launch_of_task, &mut activity, recording, out);
     for (device, readings) in recording.devices.iter().zip(readings) {
         device::attach_metrics(device, &readings, &mut activity);
     }
     activity
 }
 
-fn host_side(recording: &Recording, texts: &Texts) -> (Vec<Call>, Launches) {
-    let mut calls = host::read_calls(recording, texts);
-    let launches = Launches::read(recording, &CallTree::new(&calls), texts);
-    host::to_unix_time(&mut calls, &recording.host, texts);
-    (calls, launches)
+fn host_side(recording: &Recording, out: &Output) -> (Vec<Call>, Launches, communication::HostRecords) {
+    let mut calls = host::read_calls(recording, &out.texts);
+    let tree = CallTree::new(&calls);
+    let (launches, hccl) = rayon::join(
+        || Launches::read(recording, &tree, &out.texts),
+        || communication::HostRecords::read(recording, &tree, out),
+    );
+    drop(tree);
+    host::to_unix_time(&mut calls, &recording.host, &out.texts);
+    (calls, launches, hccl)
 }
 
 fn device_side(recording: &Recording, texts: &Texts) -> Vec<Task> {

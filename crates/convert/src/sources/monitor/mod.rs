@@ -1,0 +1,5 @@
+//! monitor
+
+use super::Finder;
+
+pub(super) const FINDER: Finder = Finder { looks_for: "monitor", find: |_| Vec::new() };

@@ -1,0 +1,8 @@
+//! `memory_events`.
+
+use crate::activity::Activity;
+use crate::output::Output;
+
+pub(super) fn write(activity: &Activity, out: &Output) {
+    out.write_unsorted(&activity.memory_events);
+}

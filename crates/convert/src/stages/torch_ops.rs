@@ -1,0 +1,8 @@
+//! `torch_ops`.
+
+use crate::activity::Activity;
+use crate::output::Output;
+
+pub(super) fn write(activity: &Activity, out: &Output) {
+    let _ = (activity, out);
+}

@@ -1,0 +1,62 @@
+//! `npulake export`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use crate::export::msprof;
+use crate::lake::Commit;
+
+use super::Exit;
+use crate::cli::input::{Input, LakeArgs};
+use crate::cli::print;
+
+/// Write a lake's data in another tool's format
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Format {
+    /// The vendor's CSV files and timeline, in one folder per capture
+    #[command(after_help = "Example:\n  npulake export msprof lake -o out --rank 0")]
+    Msprof(Captures),
+}
+
+#[derive(clap::Args)]
+struct Captures {
+    #[command(flatten)]
+    lake: LakeArgs,
+    /// The directory to write into
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    /// Export only this rank
+    #[arg(long, value_name = "N")]
+    rank: Option<i32>,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<Exit> {
+    let Format::Msprof(captures) = args.format;
+    let input = captures.lake.open()?;
+    for (capture, folder) in captures.folders(&input)? {
+        let files = msprof::export(&input.lake, capture, &folder).await?;
+        let files = if files.is_empty() { "nothing to export".into() } else { files.join(" ") };
+        writeln!(io::stdout(), "{}: {files}", print::harmless(&folder.to_string_lossy()))?;
+    }
+    Ok(input.exit)
+}
+
+impl Captures {
+    /// The chosen captures, each with its own folder.
+    fn folders<'a>(&self, input: &'a Input) -> anyhow::Result<Vec<(&'a Commit, PathBuf)>> {
+        input.require_rank(self.rank)?;
+        let has_runs = input.commits.windows(2).any(|pair| pair[0].key.run_name != pair[1].key.run_name);
+        let folder = |Commit { key, .. }: &Commit| match has_runs {
+            true => self.output.join(format!("{}.{}", key.run_name, key.capture_id)),
+            false => self.output.join(&key.capture_id),
+        };
+        let chosen = input.commits.iter().filter(|commit| self.rank.is_none() || commit.key.rank_id == self.rank);
+        Ok(chosen.map(|commit| (commit, folder(commit))).collect())
+    }
+}

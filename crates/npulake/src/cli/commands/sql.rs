@@ -1,0 +1,65 @@
+//! `npulake sql`.
+
+use std::path::PathBuf;
+use std::{fs, io};
+
+use crate::{Session, export};
+use anyhow::{Context, bail};
+
+use super::Exit;
+use crate::cli::input::{LakeArgs, Settings};
+use crate::cli::print::{self, Format, Numbers};
+
+/// Run SQL over a lake's tables and views
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  npulake sql lake \"SELECT name, sum(duration_ns) FROM kernels GROUP BY 1 ORDER BY 2 DESC LIMIT 5\""
+)]
+pub struct Args {
+    #[command(flatten)]
+    lake: LakeArgs,
+    /// One or more statements [default: read standard input]
+    query: Option<String>,
+    /// Read the statements from a file
+    #[arg(short, long, conflicts_with = "query")]
+    file: Option<PathBuf>,
+    /// Write the last result to a .parquet, .csv or .json file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How to print results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<Exit> {
+    let output = args.output.as_ref().map(|path| {
+        let format = export::Format::of(path).or(args.format.exact());
+        format
+            .map(|format| (path, format))
+            .with_context(|| format!("{} should end in .parquet, .csv or .json", path.display()))
+    });
+    let output = output.transpose()?;
+    let script = match (args.query, &args.file) {
+        (Some(query), _) => query,
+        (_, Some(file)) => fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?,
+        _ => io::read_to_string(io::stdin())?,
+    };
+    let statements = Session::parse(script.trim_start_matches('\u{feff}'))?;
+    let Some(last) = statements.len().checked_sub(1) else { bail!("there is no statement to run") };
+
+    let input = args.lake.open()?;
+    let session = input.session()?;
+    args.settings.apply(&session)?;
+    for (index, statement) in statements.into_iter().enumerate() {
+        let result = session.statement(statement).await?;
+        match output {
+            Some((path, format)) if index == last => export::save(result, format, path).await?,
+            // `CREATE VIEW` and the like have no columns.
+            _ if result.schema().fields().is_empty() => {}
+            _ => print::result(result, args.format, Numbers::Exact).await?,
+        }
+    }
+    Ok(input.exit)
+}

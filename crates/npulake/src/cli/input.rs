@@ -1,0 +1,94 @@
+//! The arguments that say which lake a command reads, and how much of it.
+
+use std::path::PathBuf;
+
+use crate::lake::{self, Commit};
+use crate::query::suggest;
+use crate::{Batch, DiscoverError, Lake, RunName, Session};
+use anyhow::{Context, bail};
+use tempfile::TempDir;
+
+use crate::cli::commands::{Exit, convert};
+
+#[derive(clap::Args)]
+pub struct LakeArgs {
+    /// A lake, or profiles to convert on the fly
+    pub lake: PathBuf,
+    /// Read only this run
+    #[arg(long, value_name = "NAME")]
+    pub run: Option<RunName>,
+}
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Set a parameter of the views
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    settings: Vec<(String, String)>,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().into(), value.into())).ok_or("expected NAME=VALUE")
+}
+
+/// An open lake, and the captures that were asked for.
+pub struct Input {
+    pub lake: Lake,
+    pub commits: Vec<Commit>,
+    /// How a conversion on the fly went.
+    pub exit: Exit,
+    /// Where that conversion wrote, which is deleted when this is dropped.
+    _scratch: Option<TempDir>,
+}
+
+impl LakeArgs {
+    pub fn open(&self) -> anyhow::Result<Input> {
+        let (lake, exit, scratch) = match Lake::open(&self.lake) {
+            Err(not_a_lake @ lake::Error::NotALake { .. }) => {
+                let found = match crate::discover(&[&self.lake]) {
+                    Err(DiscoverError::NothingFound { .. }) => bail!(not_a_lake),
+                    found => found?,
+                };
+                let scratch = tempfile::tempdir().context("cannot make a temporary lake")?;
+                let lake = Lake::create(scratch.path())?;
+                let batch = Batch { run: self.run.clone().unwrap_or_default(), ..Batch::default() };
+                let (_, exit) = convert::with_progress(&batch, &found, &lake)?;
+                (lake, exit, Some(scratch))
+            }
+            lake => (lake?, Exit::Success, None),
+        };
+        let mut commits = lake.commits()?;
+        if let Some(run) = &self.run {
+            if commits.iter().all(|commit| commit.key.run_name != *run) {
+                bail!(suggest("run", run.as_str(), commits.iter().map(|commit| commit.key.run_name.as_str())));
+            }
+            commits.retain(|commit| commit.key.run_name == *run);
+        }
+        Ok(Input { lake, commits, exit, _scratch: scratch })
+    }
+}
+
+impl Input {
+    pub fn session(&self) -> anyhow::Result<Session> {
+        Ok(Session::over(&self.lake, self.commits.clone())?)
+    }
+
+    /// The rows that the captures have in a table.
+    pub fn rows(&self, table: &str) -> u64 {
+        self.commits.iter().filter_map(|commit| commit.tables.get(table)).map(|file| file.rows).sum()
+    }
+
+    pub fn require_rank(&self, rank: Option<i32>) -> anyhow::Result<()> {
+        match rank {
+            Some(rank) if self.commits.iter().all(|commit| commit.key.rank_id != Some(rank)) => {
+                bail!("no capture has rank {rank}")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Settings {
+    pub fn apply(&self, session: &Session) -> anyhow::Result<()> {
+        Ok(self.settings.iter().try_for_each(|(name, value)| session.set(name, value))?)
+    }
+}

@@ -1,0 +1,65 @@
+//! The command line: arguments, progress and printing.
+
+mod commands;
+mod input;
+mod print;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::commands::{Exit, analyze, convert, export, sql, tables};
+
+/// Ascend NPU profiles to Parquet, and SQL over them.
+#[derive(Parser)]
+#[command(
+    name = "npulake",
+    version,
+    after_help = "Exit status: 0 all well, 1 failed, 2 wrong usage, 3 some capture is partial or failed."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Convert(convert::Args),
+    Sql(sql::Args),
+    Analyze(analyze::Args),
+    Tables(tables::Args),
+    Export(export::Args),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(exit) => exit.into(),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", print::harmless_lines(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<Exit> {
+    let runtime = tokio::runtime::Runtime::new;
+    match command {
+        Command::Convert(args) => convert::run(&args),
+        Command::Sql(args) => runtime()?.block_on(sql::run(args)),
+        Command::Analyze(args) => runtime()?.block_on(analyze::run(args)),
+        Command::Tables(args) => runtime()?.block_on(tables::run(args)),
+        Command::Export(args) => runtime()?.block_on(export::run(args)),
+    }
+}
+
+/// `npulake sql ... | head` is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(crate::export::Error::Io(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

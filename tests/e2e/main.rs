@@ -1,0 +1,17 @@
+//! End-to-end tests, in one binary so that DataFusion is linked once.
+
+mod bad_input;
+mod command_line;
+mod commits;
+mod communication;
+mod exported;
+mod framework;
+mod harness;
+mod host_usage;
+mod logs;
+mod marks;
+mod round_trip;
+mod samplers;
+mod task_paths;
+mod vendor;
+mod views;
