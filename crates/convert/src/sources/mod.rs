@@ -7,6 +7,7 @@ mod ge_log;
 mod memscope;
 mod monitor;
 pub(crate) mod raw;
+mod sqlite;
 mod text_export;
 
 use std::fmt::Debug;

@@ -1,0 +1,231 @@
+//! Reads SQLite files by table and column name, and leaves them and their directory untouched.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{array, fs, io};
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, OpenFlags};
+use tempfile::TempDir;
+
+use crate::diagnostics::Account;
+
+/// What a writer that is still running, or was killed, leaves beside a database.
+const JOURNALS: [&str; 2] = ["-wal", "-journal"];
+
+/// An open database. Each scan has its own connection, so several can run at once.
+#[derive(Debug)]
+pub(crate) struct Database {
+    uri: String,
+    /// Each table's columns, by its name in upper case. Views are left out: they could run for ever.
+    tables: HashMap<String, Vec<String>>,
+    _copy: Option<TempDir>,
+}
+
+/// One cell. The vendor's tools store some numbers as text, so the getters convert.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Value<'a>(ValueRef<'a>);
+
+impl Database {
+    /// The database and its journals.
+    pub fn files(path: &Path) -> Vec<PathBuf> {
+        let journals = JOURNALS.iter().map(|suffix| with_suffix(path, suffix));
+        let has_data = |file: &PathBuf| fs::metadata(file).is_ok_and(|file| file.is_file() && file.len() > 0);
+        [path.into()].into_iter().chain(journals.filter(has_data)).collect()
+    }
+
+    /// Opens a database with all that was committed to it. If it has a journal, that takes a copy
+    /// of both, because SQLite writes in order to apply one.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        match &Self::files(path)[..] {
+            [_] => Self::open_without_journal(path),
+            files => {
+                let (folder, copy) = settled_copy(files).map_err(|error| format!("cannot be read ({error})"))?;
+                Ok(Self { _copy: Some(folder), ..Self::open_without_journal(&copy)? })
+            }
+        }
+    }
+
+    /// Opens the main file alone, which is always quick but may miss the latest changes.
+    pub fn open_without_journal(path: &Path) -> Result<Self, String> {
+        let mut database = Self { uri: immutable_uri(path), tables: HashMap::default(), _copy: None };
+        database.tables = database.list_tables().map_err(|error| format!("cannot be opened as SQLite ({error})"))?;
+        Ok(database)
+    }
+
+    pub fn has_table(&self, table: &str) -> bool {
+        !self.columns(table).is_empty()
+    }
+
+    /// A table's columns; none if there is no such table.
+    pub fn columns(&self, table: &str) -> &[String] {
+        self.tables.get(&table.to_ascii_uppercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Shows `visit` each row of a table, in the order of storage, and counts them in `account`.
+    ///
+    /// A column is given as its possible names, joined by `|`, and is NULL if the table has none of
+    /// them. A missing table has no rows. A corrupt one gives the rows before the damage.
+    pub fn scan<const N: usize>(
+        &self,
+        table: &str,
+        columns: [&str; N],
+        account: &Account,
+        mut visit: impl FnMut([Value; N]),
+    ) {
+        let present = self.columns(table);
+        if present.is_empty() {
+            return;
+        }
+        let select = |names: &str| {
+            let found = names.split('|').find(|name| present.iter().any(|column| column.eq_ignore_ascii_case(name)));
+            found.map_or_else(|| "NULL".into(), quoted)
+        };
+        let query = format!("SELECT {} FROM {} NOT INDEXED", columns.map(select).join(", "), quoted(table));
+        let mut count = 0;
+        let scanned = self.connect().and_then(|connection| {
+            let mut statement = connection.prepare(&query)?;
+            let mut rows = statement.raw_query();
+            while let Some(row) = rows.next()? {
+                visit(array::from_fn(|index| Value(row.get_ref(index).unwrap_or(ValueRef::Null))));
+                count += 1;
+            }
+            Ok(())
+        });
+        account.read(count, 0);
+        if let Err(error) = scanned {
+            account.damage(format!("is unreadable after row {count} ({error})"));
+        }
+    }
+
+    fn connect(&self) -> rusqlite::Result<Connection> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(&self.uri, flags)?;
+        // Despite its name, this only makes SQLite accept a file that is shorter than its header says.
+        connection.execute_batch("PRAGMA writable_schema = ON")?;
+        Ok(connection)
+    }
+
+    fn list_tables(&self) -> rusqlite::Result<HashMap<String, Vec<String>>> {
+        let connection = self.connect()?;
+        let mut statement = connection.prepare(
+            "SELECT upper(t.name), c.name FROM sqlite_schema t, pragma_table_info(t.name) c
+             WHERE t.type = 'table' AND t.rootpage > 0",
+        )?;
+        let pairs: Vec<(String, String)> = statement.query_map([], |row| row.try_into())?.try_collect()?;
+        Ok(pairs.into_iter().into_group_map().into_iter().collect())
+    }
+}
+
+impl<'a> Value<'a> {
+    /// The cell as an integer, if it is one and fits a `T`.
+    #[inline]
+    pub fn integer<T: TryFrom<i64>>(self) -> Option<T> {
+        let integer = match self.0 {
+            ValueRef::Integer(integer) => integer,
+            ValueRef::Real(real) if real.fract() == 0.0 => real as i64,
+            _ => self.text()?.trim().parse().ok()?,
+        };
+        integer.try_into().ok()
+    }
+
+    /// The cell as a finite number.
+    #[inline]
+    pub fn real(self) -> Option<f64> {
+        match self.0 {
+            ValueRef::Integer(integer) => Some(integer as f64),
+            ValueRef::Real(real) => Some(real),
+            _ => self.text()?.trim().parse().ok(),
+        }
+        .filter(|real| real.is_finite())
+    }
+
+    /// The cell's bytes, if it is text.
+    #[inline]
+    pub fn bytes(self) -> Option<&'a [u8]> {
+        self.0.as_bytes().ok()
+    }
+
+    /// The cell, if it is valid text.
+    #[inline]
+    pub fn text(self) -> Option<&'a str> {
+        str::from_utf8(self.bytes()?).ok()
+    }
+}
+
+/// Copies a database and its journals to a temporary folder, and applies the journals there.
+fn settled_copy(files: &[PathBuf]) -> io::Result<(TempDir, PathBuf)> {
+    let folder = TempDir::with_prefix("npulake-")?;
+    let copy_of = |file: &PathBuf| folder.path().join(file.file_name().unwrap_or_default());
+    for file in files {
+        // `fs::copy` would make the copy of a read-only file read-only.
+        io::copy(&mut fs::File::open(file)?, &mut fs::File::create(copy_of(file))?)?;
+    }
+    let copy = copy_of(&files[0]);
+    let settled = Connection::open(&copy).and_then(|copy| copy.execute_batch("PRAGMA journal_mode = DELETE"));
+    settled.map_err(io::Error::other)?;
+    Ok((folder, copy))
+}
+
+/// Tells SQLite that nothing changes the file, so that it neither locks it nor creates any beside it.
+fn immutable_uri(path: &Path) -> String {
+    let mut uri = String::from("file:");
+    for byte in path.as_os_str().as_encoded_bytes() {
+        let _ = write!(uri, "%{byte:02X}");
+    }
+    uri + "?immutable=1"
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostics::Ledger;
+
+    fn rows(path: &Path, account: &Account) -> Vec<(Option<i64>, Option<f64>)> {
+        let mut rows = Vec::new();
+        let database = Database::open(path).unwrap();
+        database.scan("t", ["new|N", "absent"], account, |[n, absent]| rows.push((n.integer(), absent.real())));
+        database.scan("absent", ["n"], account, |_| panic!("a missing table has no rows"));
+        rows
+    }
+
+    #[test]
+    fn reads_what_is_only_in_the_wal_and_changes_nothing() {
+        let folder = TempDir::with_prefix("odd ?#% name").unwrap();
+        let path = folder.path().join("a.db");
+        let writer = Connection::open(&path).unwrap();
+        writer.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE T(n); INSERT INTO T VALUES (1), ('2')").unwrap();
+        let contents = || fs::read_dir(&folder).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap()).sorted();
+        let before = contents().collect_vec();
+        assert_eq!(rows(&path, &Account::default()), [(Some(1), None), (Some(2), None)]);
+        assert_eq!(contents().collect_vec(), before);
+
+        drop(writer);
+        assert_eq!(rows(&path, &Account::default()).len(), 2);
+        assert_eq!(contents().count(), 1);
+    }
+
+    #[test]
+    fn a_cut_file_gives_its_first_rows() {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("a.db");
+        let fill = "CREATE TABLE T AS WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c LIMIT 9000) SELECT n FROM c";
+        Connection::open(&path).unwrap().execute_batch(fill).unwrap();
+        fs::File::options().write(true).open(&path).unwrap().set_len(10 * 4096).unwrap();
+        let ledger = Ledger::default();
+        assert!((1000..9000).contains(&rows(&path, &ledger.open("T", 0)).len()));
+        assert!(ledger.close().problem.unwrap().contains("is unreadable after row"));
+    }
+}
