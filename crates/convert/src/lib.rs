@@ -11,6 +11,7 @@
 mod about;
 mod activity;
 mod capture;
+mod communication;
 mod diagnostics;
 mod discover;
 mod link;

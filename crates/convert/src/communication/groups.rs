@@ -1,0 +1,116 @@
+//! Communicators: what the framework declares about them, and what their records tell.
+
+use std::path::Path;
+use std::{fs, io};
+
+use foldhash::HashMap;
+use itertools::Itertools;
+use npulake_format::host::dictionary::hash;
+use npulake_format::metadata::Json;
+use npulake_schemas::{CommGroup, Text, Texts};
+use serde_json::Value;
+
+use crate::activity::Activity;
+use crate::output::Output;
+
+/// The file in which a framework's profiler declares its groups.
+pub(crate) const METADATA_FILE: &str = "profiler_metadata.json";
+/// HCCL's name for the group of all ranks, in their order.
+const WORLD: &str = "hccl_world_group";
+/// A group that claims more ranks than this is corrupt.
+const MAX_RANKS: i32 = 1 << 20;
+
+/// The groups that a framework's directory declares, if it does.
+pub(crate) fn groups_declared_in(wrapper: &Path, out: &Output) -> Vec<CommGroup> {
+    let metadata = fs::read(wrapper.join(METADATA_FILE)).and_then(|bytes| Ok(Json::parse(&bytes)?));
+    let metadata = metadata.unwrap_or_else(|error| {
+        if error.kind() != io::ErrorKind::NotFound {
+            out.ledger.open(METADATA_FILE, 0).damage(format!("cannot be read ({error}), so groups have no members"));
+        }
+        Json::default()
+    });
+    metadata.value("parallel_group_info").map(|info| declared_groups(info, &out.texts)).unwrap_or_default()
+}
+
+/// The groups in the value of `parallel_group_info`.
+pub(crate) fn declared_groups(info: &Value, texts: &Texts) -> Vec<CommGroup> {
+    let rank = |value: &Value| i32::try_from(value.as_u64()?).ok();
+    let group = |(name, facts): (&String, &Value)| {
+        let members: Option<Vec<i32>> = facts["global_ranks"].as_array().and_then(|all| all.iter().map(rank).collect());
+        let members = members.filter(|members| !members.is_empty());
+        CommGroup {
+            group_id: texts.intern(&hash(name).to_string()),
+            group_name: Some(texts.intern(name)),
+            role: facts["group_name"].as_str().filter(|role| !role.is_empty()).map(|role| texts.intern(role)),
+            local_rank: rank(&facts["group_rank"]),
+            group_size: members.as_ref().map(|members| members.len() as i32),
+            member_rank_ids: members.map(|members| texts.intern(&members.iter().join(","))),
+        }
+    };
+    info.as_object().into_iter().flatten().map(group).collect()
+}
+
+/// Makes one row of all that is known about each group, and gives tasks their peer's rank in the job.
+pub(super) fn describe(activity: &mut Activity, declared: Vec<CommGroup>, texts: &Texts) {
+    let Activity { comm_ops, comm_tasks, comm_groups, .. } = activity;
+    let told =
+        |group_id, local_rank, group_size| CommGroup { group_id, local_rank, group_size, ..CommGroup::default() };
+    let by_ops = comm_ops.iter().filter_map(|op| Some(told(op.group_id?, None, op.group_size)));
+    let by_tasks = comm_tasks.iter().filter_map(|task| Some(told(task.group_id?, task.local_rank, None)));
+
+    let mut groups: HashMap<Text, CommGroup> = HashMap::default();
+    for more in declared.into_iter().chain(comm_groups.drain(..)).chain(by_ops).chain(by_tasks) {
+        let group = groups.entry(more.group_id).or_insert_with(|| more.clone());
+        group.group_name = group.group_name.or(more.group_name);
+        group.role = group.role.or(more.role);
+        group.local_rank = group.local_rank.or(more.local_rank);
+        group.group_size = group.group_size.or(more.group_size);
+        group.member_rank_ids = group.member_rank_ids.or(more.member_rank_ids);
+    }
+    for world in groups.values_mut().filter(|group| group.group_name.is_some_and(|name| &texts[name] == WORLD)) {
+        let size = world.group_size.filter(|size| (1..=MAX_RANKS).contains(size));
+        world.member_rank_ids = world.member_rank_ids.or(size.map(|size| texts.intern(&(0..size).join(","))));
+    }
+
+    let ranks = |list: Text| texts[list].split(',').map(|rank| rank.parse().ok()).collect();
+    let members: HashMap<Text, Vec<Option<i32>>> =
+        groups.values().filter_map(|group| Some((group.group_id, ranks(group.member_rank_ids?)))).collect();
+    for task in comm_tasks {
+        let member = || *members.get(&task.group_id?)?.get(usize::try_from(task.remote_rank?).ok()?)?;
+        task.remote_rank_id = task.remote_rank_id.or(member());
+    }
+    for op in comm_ops {
+        op.group_size = op.group_size.or_else(|| groups[&op.group_id?].group_size);
+    }
+    comm_groups.extend(groups.into_values().sorted_by_key(|group| &texts[group.group_id]));
+}
+
+#[cfg(test)]
+mod tests {
+    use npulake_schemas::CommTask;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_peer_s_rank_is_its_place_among_the_members() {
+        let texts = Texts::default();
+        let info = json!({
+            "a": {"group_name": "pp", "group_rank": 0, "global_ranks": [1, 5]},
+            "b": {"global_ranks": [1, "five"]},
+            "c": 3,
+        });
+        let task = |(group, remote_rank)| CommTask {
+            group_id: Some(texts.intern(&hash(group).to_string())),
+            remote_rank: Some(remote_rank),
+            ..CommTask::default()
+        };
+        let comm_tasks = [("a", 1), ("a", 2), ("b", 0), ("c", 0), ("d", 0)].map(task).into();
+        let mut activity = Activity { comm_tasks, ..Activity::default() };
+        describe(&mut activity, declared_groups(&info, &texts), &texts);
+
+        let peers: Vec<_> = activity.comm_tasks.iter().map(|task| task.remote_rank_id).collect();
+        assert_eq!(peers, [Some(5), None, None, None, None]);
+        assert_eq!(activity.comm_groups.len(), 4);
+    }
+}
