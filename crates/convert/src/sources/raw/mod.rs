@@ -23,6 +23,7 @@ pub(crate) use self::recording::Recording;
 pub(crate) use self::stream::{Piece, Stream};
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
+use crate::communication::METADATA_FILE;
 use crate::output::Output;
 
 pub(super) const FINDER: Finder = Finder {
@@ -44,7 +45,8 @@ impl Source for ProfFolder {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.parts.iter().flat_map(|part| part.input_files()).collect()
+        let groups = wrapper::path_around(&self.path).map(|it| it.join(METADATA_FILE)).filter(|file| file.exists());
+        self.parts.iter().flat_map(|part| part.input_files()).chain(groups).collect()
     }
 
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {

@@ -38,6 +38,11 @@ pub(crate) fn rank_in(wrapper: &Folder) -> Option<i32> {
     wrapper.files.iter().find_map(rank).filter(|&rank| rank >= 0)
 }
 
+/// The wrapper that `path` lies in.
+pub(crate) fn path_around(path: &Path) -> Option<&Path> {
+    path.parent().filter(|parent| is_wrapper(parent))
+}
+
 fn around(path: &Path) -> Option<Folder> {
-    Folder::list(path.parent().filter(|parent| is_wrapper(parent))?).ok()
+    Folder::list(path_around(path)?).ok()
 }
