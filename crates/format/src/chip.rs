@@ -34,6 +34,7 @@ impl Chip {
     pub const NANO: Self = Self(9);
     /// Ascend 950.
     pub const ASCEND_950: Self = Self(15);
+    const NEWEST: Self = Self(16);
 
     /// The scheduler; `None` for a chip whose device data has no known layout.
     pub fn scheduler(self) -> Option<Scheduler> {
@@ -51,6 +52,16 @@ impl Chip {
         matches!(self.0, 5 | 15 | 16)
     }
 
+    /// Whether a task id has 32 bits and is unique on its device, whose records then name no stream.
+    pub fn has_wide_task_ids(self) -> bool {
+        self.scheduler() == Some(Scheduler::StarsV6)
+    }
+
+    /// The chip that is shown under this name.
+    pub fn named(name: &str) -> Option<Self> {
+        (0..=Self::NEWEST.0).map(Self).find(|chip| chip.to_string() == name)
+    }
+
     /// Whether host and device both report each wrap of a stream's task ids.
     pub fn reports_flips(self, driver_version: u64) -> bool {
         const FIRST_DRIVER_WITH_FLIPS: u64 = 0x07_2211;
@@ -66,7 +77,8 @@ impl fmt::Display for Chip {
             Self::ASCEND_310P => f.write_str("Ascend310P"),
             Self::ASCEND_910B => f.write_str("Ascend910B"),
             Self::ASCEND_310B => f.write_str("Ascend310B"),
-            Self::ASCEND_950 | Self(16) => f.write_str("Ascend950"),
+            Self::ASCEND_950 => f.write_str("Ascend950"),
+            Self(16) => f.write_str("Ascend950 (chip 16)"),
             Self(other) => write!(f, "chip {other}"),
         }
     }

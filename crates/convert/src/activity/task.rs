@@ -38,6 +38,11 @@ impl TaskKey {
         Self(u64::from(stream) << 48 | u64::from(task) << 16 | u64::from(context.unwrap_or(u16::MAX)))
     }
 
+    /// The key of a task that a record names by its wide id alone.
+    pub fn of_wide_id(task: u32) -> Self {
+        Self::new(u16::MAX, task, None)
+    }
+
     pub fn stream(self) -> Option<u16> {
         Some((self.0 >> 48) as u16).filter(|&stream| stream != u16::MAX)
     }
@@ -53,6 +58,11 @@ impl TaskKey {
     /// The key of the whole task that a context is part of.
     pub fn whole(self) -> Self {
         Self(self.0 | u64::from(u16::MAX))
+    }
+
+    /// The key as a chip with wide task ids has it in its records.
+    pub fn without_stream(self) -> Self {
+        Self(self.0 | u64::from(u16::MAX) << 48)
     }
 
     /// The device, stream and task id as one word, which all contexts of a task share.

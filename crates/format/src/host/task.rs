@@ -61,6 +61,11 @@ impl TaskTrack {
         (self.device_word >> 12 == 0).then_some(self.device_word)
     }
 
+    /// The task's id on a chip with [wide ids](crate::Chip::has_wide_task_ids).
+    pub fn wide_task(&self) -> u32 {
+        u32::from(self.batch) << 16 | u32::from(self.task)
+    }
+
     /// The block counts of the main and the other kind of core, if this collector reports them.
     pub fn blocks(&self) -> Option<(u32, u32)> {
         let count = u32::from(self.block_count);

@@ -1,47 +1,70 @@
 //! The device's side of the task path: when each task ran, and what its counters read.
 
+mod firmware;
+mod hwts;
 mod metrics;
 mod pairing;
 mod pmu;
+mod runs;
 mod stars;
+mod tilings;
 
-use npulake_format::Scheduler;
-use npulake_format::device::{IdMode, TsRecord};
+use npulake_format::device::{HwtsLog, StarsLog, TsRecord};
+use npulake_format::{Chip, Scheduler};
 use npulake_schemas::Texts;
 
-pub(super) use self::metrics::attach_metrics;
-pub(super) use self::pmu::read_counters;
-use super::tasks::{Flip, Flips};
+use self::firmware::{Firmware, Tiling};
+pub(crate) use self::runs::{Runs, Turns};
 use super::{Device, Recording};
-use crate::activity::Task;
+use crate::activity::{Activity, Task};
+use crate::sorting::sort_by_key;
+
+/// What a device says of its kernels beside their times, kept until the host has named them.
+pub(super) struct Pending(Vec<Tiling>);
 
 /// A device's tasks, by start, with their batch ids but nothing from the host.
-pub(super) fn read_tasks(device: &Device, recording: &Recording, texts: &Texts) -> Vec<Task> {
+pub(super) fn read_tasks(device: &Device, recording: &Recording, texts: &Texts) -> (Vec<Task>, Pending) {
+    let firmware = Firmware::read(device);
     let mut tasks = match device.chip.scheduler() {
+        Some(Scheduler::Software) => firmware::read_310_tasks(device, texts),
+        Some(Scheduler::Hwts) => hwts::read_tasks(device, HwtsLog::STREAM, texts),
         Some(Scheduler::Stars) => stars::read_tasks(device, texts),
-        _ => return Vec::new(),
+        Some(Scheduler::StarsV6) => stars::read_wide_tasks(device, &recording.host, texts),
+        None => Vec::new(),
     };
-    let mut flips = read_flips(device);
+    add_unlogged(&mut tasks, hwts::read_tasks(device, HwtsLog::VECTOR_STREAM, texts), device);
+    add_unlogged(&mut tasks, firmware.tasks(texts), device);
     if recording.has_flips {
+        let mut flips = firmware.flips();
         for task in tasks.iter_mut().rev() {
             task.batch = flips.batch_going_back(device.id, task.key, task.start);
         }
     }
-    tasks
+    (tasks, Pending(firmware.tilings(recording.has_flips)))
 }
 
-fn read_flips(device: &Device) -> Flips {
-    let stream_bits = if device.id_mode == IdMode::Expanded { 0x7FFF } else { 0x7FF };
-    let stream = device.stream(TsRecord::STREAM);
-    Flips::new(stream.records(|record: &TsRecord| {
-        stream.account.skip(usize::from(record.flip().is_none()), "of a type that is not decoded");
-        let flip = record.flip()?;
-        Some(Flip {
-            device: device.id,
-            stream: flip.stream & stream_bits,
-            time: device.ticks.ns(flip.header.tick),
-            number: flip.number,
-            task: flip.task,
-        })
-    }))
+/// Gives a device's kernels their block counts and their metrics.
+pub(super) fn measure_kernels(device: &Device, pending: &Pending, activity: &mut Activity, texts: &Texts) {
+    tilings::apply(device, &pending.0, activity);
+    let readings = pmu::read_counters(device, &activity.tasks);
+    metrics::attach_metrics(device, &readings, activity);
+}
+
+/// The stem of the stream that has most of a chip's tasks.
+pub(super) fn task_log(chip: Chip) -> &'static str {
+    match chip.scheduler() {
+        Some(Scheduler::Software) => TsRecord::STREAM,
+        Some(Scheduler::Hwts) => HwtsLog::STREAM,
+        _ => StarsLog::STREAM,
+    }
+}
+
+/// Adds the tasks of a second log, but for those that the first has too.
+fn add_unlogged(tasks: &mut Vec<Task>, mut more: Vec<Task>, device: &Device) {
+    if !more.is_empty() {
+        let logged = Runs::new(device, tasks);
+        more.retain(|task| logged.find(task.key, task.start..=task.end).is_none());
+        tasks.extend(more);
+        sort_by_key(tasks, &|task| task.start);
+    }
 }

@@ -1,7 +1,8 @@
 //! Pairs start and end logs into tasks.
 
 use foldhash::{HashMap, HashSet};
-use npulake_schemas::Text;
+use npulake_format::Names;
+use npulake_schemas::{Text, Texts};
 
 use crate::activity::{Id, Task, TaskKey};
 use crate::diagnostics::Account;
@@ -25,8 +26,21 @@ pub(super) struct Log {
     pub hardware_type: Text,
     /// `None` for a record that is no task's start or end.
     pub edge: Option<Edge>,
-    /// The record's rolling count.
-    pub count: u8,
+    /// The record's rolling count, if it takes part in one.
+    pub count: Option<u8>,
+}
+
+/// The name of each value of a byte that holds a task's type.
+pub(super) fn type_names(names: Names, texts: &Texts) -> Vec<Text> {
+    (0..=u8::MAX).map(|code| texts.intern(&names.or_number(code.into()))).collect()
+}
+
+/// Describes the jumps of the rolling count, the only trace of a task that lost both of its logs.
+/// Only the 64-byte STARS log is known never to jump otherwise.
+pub(super) fn count_jumps(logs: &[Log]) -> Option<String> {
+    let counts = logs.windows(2).filter_map(|pair| pair[0].count.zip(pair[1].count));
+    let jumps = counts.filter(|&(count, next)| (count + 1) % 16 != next).count();
+    (jumps > 0).then(|| format!("records are missing at {jumps} place{}", if jumps == 1 { "" } else { "s" }))
 }
 
 /// The tasks, by start. An end belongs to the latest start with its key, so a lost log costs one
@@ -79,10 +93,11 @@ pub(super) fn pair(mut logs: Vec<Log>, device: &Device, account: &Account) -> Ve
 }
 
 /// A stream may be in mid-task when the recording begins. Any later end without a start is a loss.
+/// Tasks of unknown streams may run side by side, so they prove none.
 fn report_orphan_ends(ends: &[Log], tasks: &[Task], account: &Account) {
     let mut first_starts: HashMap<Option<u16>, i64> = HashMap::default();
     let latest = ends.last().map_or(i64::MIN, |end| end.time);
-    for task in tasks.iter().take_while(|task| task.start < latest) {
+    for task in tasks.iter().take_while(|task| task.start < latest).filter(|task| task.key.stream().is_some()) {
         first_starts.entry(task.key.stream()).or_insert(task.start);
     }
     let lost =
@@ -98,7 +113,7 @@ fn report_unfinished(tasks: &[Task], account: &Account) {
     let mut went_on: HashSet<Option<u16>> = HashSet::default();
     for task in tasks[first..].iter().rev() {
         let stream = task.key.stream();
-        if *last_of_stream.entry(stream).or_insert(task.key.whole()) != task.key.whole() {
+        if stream.is_some() && *last_of_stream.entry(stream).or_insert(task.key.whole()) != task.key.whole() {
             went_on.insert(stream);
         }
         match task.end {

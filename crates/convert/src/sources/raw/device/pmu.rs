@@ -2,8 +2,8 @@
 
 use npulake_format::Scheduler;
 use npulake_format::device::{Core, StarsPmu};
-use rayon::prelude::*;
 
+use super::Runs;
 use crate::activity::{Id, Task, TaskKey};
 use crate::sorting::sort_by_key;
 use crate::sources::raw::Device;
@@ -56,7 +56,7 @@ pub(in crate::sources::raw) fn read_counters(device: &Device, tasks: &[Task]) ->
             let (stream_id, task) = record.ids.unpack(device.id_mode);
             let (key, end) = (TaskKey::new(stream_id, task.into(), record.context()), device.ticks.ns(record.end_tick));
             // A kernel's blocks come together, so most records are for the task before.
-            latest = latest.filter(|&task| runs.holds(task, key, end)).or_else(|| runs.find(key, end));
+            latest = latest.filter(|&task| runs.holds(task, key, end..=end)).or_else(|| runs.find(key, end..=end));
             let Some(task) = latest else {
                 stream.account.skip(1, "of a task that is not in the task log");
                 continue;
@@ -71,30 +71,4 @@ pub(in crate::sources::raw) fn read_counters(device: &Device, tasks: &[Task]) ->
     sort_by_key(&mut readings, &|reading| (reading.task, reading.blocks > 0, reading.core == Core::Vector));
     readings.dedup_by(|next, first| first.absorb(next));
     readings
-}
-
-/// One device's tasks, by key and start.
-struct Runs<'a> {
-    tasks: &'a [Task],
-    order: Vec<(TaskKey, Id<Task>)>,
-}
-
-impl<'a> Runs<'a> {
-    fn new(device: &Device, tasks: &'a [Task]) -> Self {
-        let own = Id::enumerate(tasks).filter(|(_, task)| task.device == device.id);
-        let mut order: Vec<_> = own.map(|(id, task)| (task.key, id)).collect();
-        order.par_sort_unstable();
-        Self { tasks, order }
-    }
-
-    fn find(&self, key: TaskKey, time: i64) -> Option<Id<Task>> {
-        let started =
-            self.order.partition_point(|&(other, task)| other < key || other == key && self.tasks[task].start <= time);
-        Some(self.order[started.checked_sub(1)?].1).filter(|&task| self.holds(task, key, time))
-    }
-
-    fn holds(&self, task: Id<Task>, key: TaskKey, time: i64) -> bool {
-        let task = &self.tasks[task];
-        task.key == key && (task.start..=task.end).contains(&time)
-    }
 }

@@ -141,19 +141,26 @@ impl Classifier<'_> {
             Some(node) => self.operator_work(kind, node, around),
             None => self.bare_work(kind, binary_name),
         });
-        if let Some(Work { operator, .. }) = &mut work {
+        if let Some(Work { operator, contexts }) = &mut work {
+            if self.recording.chip.has_wide_task_ids() {
+                contexts.clear();
+            }
             operator.is_communication = operator.name.is_some_and(|name| Operator::names_communication(&texts[name]));
             if let Some((blocks, mix_blocks)) = track.blocks().filter(|_| &texts[runtime_type] != "KERNEL_SIMT") {
                 (operator.block_count, operator.mix_block_count) = (Some(blocks), Some(mix_blocks));
             }
         }
 
+        let (task, batch) = match self.recording.chip.has_wide_task_ids() {
+            true => (track.wide_task(), 0),
+            false => (track.task.into(), track.batch.into()),
+        };
         let launch = Launch {
             stamp: track.header.stamp,
             thread: track.header.thread,
             device,
-            key: TaskKey::new(track.stream, track.task.into(), None),
-            batch: track.batch.into(),
+            key: TaskKey::new(track.stream, task, None),
+            batch,
             runtime_type,
             binary_name,
             model: around.model.and_then(|model| texts[calls[model].item?].parse().ok()),

@@ -2,6 +2,7 @@
 
 mod lines;
 mod records;
+mod variable;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

@@ -7,7 +7,6 @@
 use std::num::NonZeroI64;
 
 use foldhash::HashMap;
-use npulake_format::device::StarsLog;
 use npulake_format::host::TaskTrack;
 use npulake_schemas::{Text, Texts};
 use rayon::prelude::*;
@@ -15,6 +14,7 @@ use rayon::prelude::*;
 use crate::activity::{Activity, Id, Operator, Task, TaskKey};
 use crate::output::Output;
 use crate::sources::raw::Recording;
+use crate::sources::raw::device::task_log;
 use crate::sources::raw::host::{Launch, Launches};
 
 /// How long before its launch a task may seem to start, since the two clocks are a little apart.
@@ -140,7 +140,7 @@ fn report(launches: &[Launch], ran_in: &[Option<u32>], activity: &Activity, reco
     devices.sort_unstable();
     devices.dedup();
     for device in devices.into_iter().filter(|&device| activity.tasks.iter().all(|task| task.device != device)) {
-        let log = format!("device_{device}/data/{}", StarsLog::STREAM);
+        let log = format!("device_{device}/data/{}", task_log(recording.chip));
         out.ledger.open(log, 0).damage("has no tasks, though the host launched kernels");
     }
     if tracks.is_empty() && !activity.calls.is_empty() && activity.kernels().next().is_some() {

@@ -16,19 +16,14 @@ use crate::sorting::sort_by_key;
 /// Reads what the host called and what the devices ran, and ties each task to its launch.
 pub(super) fn reconstruct(recording: &Recording, out: &Output) -> Activity {
     let texts = &out.texts;
-    let ((calls, launches, hccl), (tasks, readings)) = rayon::join(
-        || host_side(recording, out),
-        || {
-            let tasks = device_side(recording, texts);
-            let readings: Vec<_> = recording.devices.iter().map(|it| device::read_counters(it, &tasks)).collect();
-            (tasks, readings)
-        },
-    );
+    let ((calls, launches, hccl), (tasks, pending)) =
+        rayon::join(|| host_side(recording, out), || device_side(recording, texts));
     let mut activity = Activity { calls, tasks, ..Activity::default() };
     let launch_of_task = join::join(&mut activity, &launches, recording, out);
     communication::reconstruct(hccl, &launches.all, &launch_of_task, &mut activity, recording, out);
-    for (device, readings) in recording.devices.iter().zip(readings) {
-        device::attach_metrics(device, &readings, &mut activity);
+    drop((launches, launch_of_task));
+    for (device, pending) in recording.devices.iter().zip(pending) {
+        device::measure_kernels(device, &pending, &mut activity, texts);
     }
     activity
 }
@@ -45,12 +40,13 @@ fn host_side(recording: &Recording, out: &Output) -> (Vec<Call>, Launches, commu
     (calls, launches, hccl)
 }
 
-fn device_side(recording: &Recording, texts: &Texts) -> Vec<Task> {
-    let per_device = recording.devices.par_iter().map(|it| device::read_tasks(it, recording, texts));
-    let merged = per_device.reduce_with(|mut tasks, more| {
+fn device_side(recording: &Recording, texts: &Texts) -> (Vec<Task>, Vec<device::Pending>) {
+    let (per_device, pending): (Vec<_>, _) =
+        recording.devices.par_iter().map(|it| device::read_tasks(it, recording, texts)).unzip();
+    let merged = per_device.into_par_iter().reduce_with(|mut tasks, more| {
         tasks.extend(more);
         sort_by_key(&mut tasks, &|task| task.start);
         tasks
     });
-    merged.unwrap_or_default()
+    (merged.unwrap_or_default(), pending)
 }

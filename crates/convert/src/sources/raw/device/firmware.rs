@@ -1,0 +1,139 @@
+//! `ts_track.data`: flips, block counts, and the tasks that only the scheduler's firmware logs.
+
+use npulake_format::device::{IdMode, STREAM_BITS, TaskFlip, TaskProgress, TsCounters, TsHeader, TsRecord, TsTimeline};
+use npulake_format::host::RUNTIME_TYPES;
+use npulake_format::{Chip, FromBytes, Scheduler};
+use npulake_schemas::{Text, Texts};
+
+use super::pairing::{Edge, Log, pair, type_names};
+use crate::activity::{Task, TaskKey};
+use crate::sources::raw::Device;
+use crate::sources::raw::tasks::{Flip, Flips};
+
+/// The firmware's records that are about tasks.
+pub(super) struct Firmware<'a> {
+    device: &'a Device,
+    records: Vec<TsRecord>,
+}
+
+/// The blocks that a kernel chose on the device.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Tiling {
+    pub key: TaskKey,
+    pub batch: u32,
+    pub time: i64,
+    pub block_count: u16,
+    pub mix_ratio: u16,
+}
+
+impl<'a> Firmware<'a> {
+    pub fn read(device: &'a Device) -> Self {
+        let stream = device.stream(TsRecord::STREAM);
+        let about_tasks = |record: &TsRecord| {
+            let is_wanted = record.flip().is_some() || record.progress().is_some() || record.block_count().is_some();
+            let is_unknown = !is_wanted && record.header.tag != TsRecord::STEP_TRACE;
+            stream.account.skip(usize::from(is_unknown), "of a type that is not decoded");
+            is_wanted.then_some(*record)
+        };
+        if device.chip != Chip::ASCEND_310 {
+            return Self { device, records: stream.records(about_tasks) };
+        }
+        let mut records = Vec::new();
+        each_310_record(device, |tag, bytes| match TsRecord::ref_from_prefix(bytes) {
+            _ if matches!(tag, TsTimeline::TAG | TsCounters::TAG) => {}
+            Ok((record, _)) => records.extend(about_tasks(record)),
+            Err(_) => stream.account.skip(1, "of a type that is not decoded"),
+        });
+        Self { device, records }
+    }
+
+    pub fn flips(&self) -> Flips {
+        let device = self.device;
+        let stream_bits = if device.id_mode == IdMode::Expanded { 0x7FFF } else { STREAM_BITS };
+        let flip = |&TaskFlip { header, stream, number, task, .. }| Flip {
+            device: device.id,
+            stream: stream & stream_bits,
+            time: device.ticks.ns(header.tick),
+            number,
+            task,
+        };
+        Flips::new(self.records.iter().filter_map(TsRecord::flip).map(flip).collect())
+    }
+
+    /// Sorted.
+    pub fn tilings(&self, has_flips: bool) -> Vec<Tiling> {
+        let (device, mut flips) = (self.device, self.flips());
+        let backwards = self.records.iter().rev().filter_map(TsRecord::block_count).map(|record| {
+            let (key, time) = (device.key_of(record.ids), device.ticks.ns(record.header.tick));
+            let batch = if has_flips { flips.batch_going_back(device.id, key, time) } else { 0 };
+            Tiling { key, batch, time, block_count: record.block_count, mix_ratio: record.mix_ratio }
+        });
+        let mut tilings: Vec<_> = backwards.collect();
+        tilings.sort_unstable();
+        tilings
+    }
+
+    /// Copies, the AI CPU kernels of the 910A, and what the 310P does to run a graph.
+    pub fn tasks(&self, texts: &Texts) -> Vec<Task> {
+        let (device, account) = (self.device, &self.device.stream(TsRecord::STREAM).account);
+        let (types, copy) = (hardware_types(texts), texts.intern("MEMCPY_ASYNC"));
+        let log = |record: &TaskProgress| {
+            let own_type = types.get(usize::from(record.kind)).copied();
+            let (hardware_type, begins) = match (record.header.tag, device.chip) {
+                _ if matches!(device.chip.scheduler()?, Scheduler::Stars | Scheduler::StarsV6) => return None,
+                (TaskProgress::COPY, _) => (copy, TaskProgress::STARTED),
+                (_, Chip::ASCEND_910A) if record.kind == TaskProgress::AI_CPU => (own_type?, TaskProgress::STARTED),
+                (_, Chip::ASCEND_310P) => (own_type?, TaskProgress::RECEIVED),
+                _ => return None,
+            };
+            let edge = match record.state() {
+                TaskProgress::ENDED => Edge::End,
+                state if state == begins => Edge::Start,
+                _ => return None,
+            };
+            let key = TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None);
+            Some(Log { time: device.ticks.ns(record.header.tick), key, hardware_type, edge: Some(edge), count: None })
+        };
+        let all = self.records.iter().filter_map(TsRecord::progress);
+        let logs: Vec<Log> = all.clone().filter_map(log).collect();
+        account.skip(all.count() - logs.len(), NO_EDGE);
+        pair(logs, device, account)
+    }
+}
+
+const NO_EDGE: &str = "of a state that neither starts nor ends a task";
+
+/// The 310 has no other task log.
+pub(super) fn read_310_tasks(device: &Device, texts: &Texts) -> Vec<Task> {
+    let (types, account) = (hardware_types(texts), &device.stream(TsRecord::STREAM).account);
+    let mut logs = Vec::new();
+    each_310_record(device, |tag, bytes| {
+        let (TsTimeline::TAG, Ok((record, _))) = (tag, TsTimeline::ref_from_prefix(bytes)) else { return };
+        let edge = match record.state {
+            TsTimeline::STARTED => Edge::Start,
+            TsTimeline::ENDED => Edge::End,
+            _ => return account.skip(1, NO_EDGE),
+        };
+        logs.push(Log {
+            time: device.ticks.ns(record.tick),
+            key: TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None),
+            hardware_type: types[usize::from(record.runtime_type).min(types.len() - 1)],
+            edge: Some(edge),
+            count: None,
+        });
+    });
+    pair(logs, device, account)
+}
+
+/// Shows each record of a 310, with its tag.
+pub(super) fn each_310_record(device: &Device, mut visit: impl FnMut(u8, &[u8])) {
+    let stream = device.stream(TsRecord::STREAM);
+    stream.variable_records(TsHeader::MAX_RECORD_BYTES, TsHeader::size_of_record, |bytes| visit(bytes[1], bytes));
+}
+
+/// The firmware goes by the runtime's task types. Its kernels get the names that hardware gives them.
+fn hardware_types(texts: &Texts) -> Vec<Text> {
+    let mut types = type_names(RUNTIME_TYPES, texts);
+    types[..2].copy_from_slice(&["AI_CORE", "AI_CPU"].map(|name| texts.intern(name)));
+    types
+}
