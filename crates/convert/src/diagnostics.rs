@@ -127,6 +127,11 @@ impl Account {
         self.note(Severity::Harmless, 0, what.into());
     }
 
+    /// Whether anything is known to be lost, so far.
+    pub fn is_damaged(&self) -> bool {
+        self.entries().notes.keys().any(|(severity, _)| *severity == Severity::Loss)
+    }
+
     fn note(&self, severity: Severity, records: usize, reason: Reason) {
         *self.entries().notes.entry((severity, reason)).or_default() += records as u64;
     }

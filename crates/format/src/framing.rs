@@ -10,19 +10,22 @@ use crate::Record;
 const WITNESSES: usize = 3;
 
 /// The byte ranges that hold runs of whole records, given that one should start at `lead`.
+/// `is_framed` tells a record from other bytes.
 ///
 /// After bytes that are no record, reading goes on at the next record. If that shifts the
 /// alignment, bytes were lost or added, perhaps inside the record before, which is dropped too.
-pub fn runs<R: Record>(bytes: &[u8], lead: usize) -> Vec<Range<usize>> {
+pub fn runs<R: Record>(bytes: &[u8], lead: usize, is_framed: impl Fn(&R) -> bool) -> Vec<Range<usize>> {
     let size = size_of::<R>();
+    let is_record = |offset| record_at(bytes, offset).is_some_and(&is_framed);
+    let resume = |from, expected| resume(bytes.len(), size, is_record, from, expected);
     let mut runs = Vec::new();
-    let mut next = if is_record::<R>(bytes, lead) { Some(lead) } else { resume::<R>(bytes, 0, lead) };
+    let mut next = if is_record(lead) { Some(lead) } else { resume(0, lead) };
     while let Some(start) = next {
         let mut end = start;
-        while is_record::<R>(bytes, end) {
+        while is_record(end) {
             end += size;
         }
-        next = resume::<R>(bytes, end + 1 - size, end);
+        next = resume(end + 1 - size, end);
         let shifted = next.is_some_and(|next| next % size != end % size);
         runs.push(start..if shifted { end - size } else { end });
     }
@@ -34,23 +37,26 @@ pub fn records<R: Record>(run: &[u8]) -> &[R] {
     <[R]>::ref_from_bytes(run).unwrap_or_default()
 }
 
-/// Whether a whole record starts at `offset`.
-pub fn is_record<R: Record>(bytes: &[u8], offset: usize) -> bool {
-    bytes.get(offset..).and_then(|rest| R::ref_from_prefix(rest).ok()).is_some_and(|(record, _)| record.is_framed())
+fn record_at<R: Record>(bytes: &[u8], offset: usize) -> Option<&R> {
+    R::ref_from_prefix(bytes.get(offset..)?).ok().map(|(record, _)| record)
 }
 
-/// The first record from `from` on, after a failure at `expected`.
-fn resume<R: Record>(bytes: &[u8], from: usize, expected: usize) -> Option<usize> {
-    let size = size_of::<R>();
-    if expected + size > bytes.len() {
+/// The first record of `size` from `from` on, after a failure at `expected`, in `length` bytes.
+fn resume(
+    length: usize,
+    size: usize,
+    is_record: impl Fn(usize) -> bool,
+    from: usize,
+    expected: usize,
+) -> Option<usize> {
+    if expected + size > length {
         return None;
     }
     let witnessed = |offset: usize| {
-        let mut following = (1..WITNESSES).map(|nth| offset + nth * size).filter(|next| next + size <= bytes.len());
-        following.all(|next| is_record::<R>(bytes, next))
+        let mut following = (1..WITNESSES).map(|nth| offset + nth * size).filter(|next| next + size <= length);
+        following.all(&is_record)
     };
-    (from..bytes.len())
-        .find(|&offset| is_record::<R>(bytes, offset) && (offset % size == expected % size || witnessed(offset)))
+    (from..length).find(|&offset| is_record(offset) && (offset % size == expected % size || witnessed(offset)))
 }
 
 #[cfg(test)]
@@ -67,7 +73,8 @@ mod tests {
     }
 
     fn read(bytes: &[u8], lead: usize) -> Vec<u64> {
-        let found = runs::<ApiRecord>(bytes, lead).into_iter().flat_map(|run| records::<ApiRecord>(&bytes[run]));
+        let found =
+            runs(bytes, lead, ApiRecord::is_framed).into_iter().flat_map(|run| records::<ApiRecord>(&bytes[run]));
         found
             .inspect(|call| assert!(call.begin == call.end && call.end == call.item, "spliced"))
             .map(|call| call.begin)

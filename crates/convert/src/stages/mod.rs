@@ -6,7 +6,6 @@ mod biu_perf;
 mod block_details;
 mod ccu;
 mod communication;
-mod core_frequency;
 mod core_samples;
 mod devices;
 mod dpu_tasks;
@@ -20,6 +19,7 @@ mod markers;
 mod memory_events;
 mod overlap;
 mod python_calls;
+mod samplers;
 mod static_memory;
 mod step_marks;
 mod steps;
@@ -62,7 +62,17 @@ const STAGES: &[Stage] = &[
     Raw(block_details::write),
     Raw(core_samples::write),
     Device(devices::write),
-    Device(core_frequency::write),
+    Device(samplers::stars::write),
+    Device(samplers::power::write),
+    Device(samplers::hbm::write),
+    Device(samplers::ddr::write),
+    Device(samplers::llc::write),
+    Device(samplers::memory_use::write_totals),
+    Device(samplers::memory_use::write_modules),
+    Device(samplers::hccs::write),
+    Device(samplers::pcie::write),
+    Device(samplers::network::write),
+    Device(samplers::ub::write),
     Raw(l2_cache::write),
 ];
 

@@ -39,11 +39,21 @@ impl Stream {
     /// Like [`records`](Self::records), for a decoder that keeps a cache, or makes several items of
     /// a record.
     pub fn pieces<R: Record, T: Send>(&self, decode: impl Fn(&Piece<R>, &mut Vec<T>) + Sync) -> Vec<T> {
+        self.pieces_framed_by(R::is_framed, decode)
+    }
+
+    /// Like [`pieces`](Self::pieces), for a reader that can tell a record from other bytes better
+    /// than its layout can.
+    pub fn pieces_framed_by<R: Record, T: Send>(
+        &self,
+        is_framed: impl Fn(&R) -> bool + Sync,
+        decode: impl Fn(&Piece<R>, &mut Vec<T>) + Sync,
+    ) -> Vec<T> {
         let leads = self.leads(size_of::<R>() as u64);
         let (mut items, mut records) = (Vec::new(), 0);
         for window in leads.chunks(PIECES_PER_THREAD * rayon::current_num_threads()) {
             let decoded = window.par_iter().map_init(Vec::new, |buffer, &(index, lead)| {
-                let piece = self.piece(index, lead, buffer);
+                let piece = self.piece(index, lead, &is_framed, buffer);
                 let mut items = Vec::with_capacity(piece.len());
                 decode(&piece, &mut items);
                 (piece.len(), items)
@@ -74,7 +84,13 @@ impl Stream {
         leads
     }
 
-    fn piece<'a, R: Record>(&self, index: usize, lead: usize, bytes: &'a mut Vec<u8>) -> Piece<'a, R> {
+    fn piece<'a, R: Record>(
+        &self,
+        index: usize,
+        lead: usize,
+        is_framed: impl Fn(&R) -> bool,
+        bytes: &'a mut Vec<u8>,
+    ) -> Piece<'a, R> {
         let (extent, size) = (&self.extents[index], size_of::<R>());
         bytes.clear();
         self.read_into(extent, u64::MAX, bytes);
@@ -89,7 +105,7 @@ impl Stream {
             }
             self.read_into(next, wanted as u64, bytes);
         }
-        let mut runs = framing::runs::<R>(bytes, lead);
+        let mut runs = framing::runs(bytes, lead, is_framed);
         runs.retain(|run| run.start < own);
         for run in &mut runs {
             run.end = run.end.min(run.start + (own - run.start).next_multiple_of(size));

@@ -1,0 +1,35 @@
+//! The Ub process: `ub`.
+
+use npulake_format::samplers::UbRecord;
+use npulake_schemas::UbSample;
+
+use super::MIB;
+use super::sampler::{Sampler, amount};
+use crate::output::Output;
+use crate::sources::raw::Device;
+
+pub(crate) fn write(device: &Device, out: &Output) {
+    let sampler = Sampler::new(device, UbRecord::STREAM, device.elapsed);
+    let known = |counter: u64| i64::try_from(counter).ok();
+    out.extend(sampler.records(|it: &UbRecord| {
+        Ok(UbSample {
+            device_id: sampler.device_id,
+            time_ns: sampler.time(it.time)?,
+            port_id: it.port.into(),
+            rx_bytes_per_s: amount(it.udma_rx)? as f64 * MIB,
+            rx_port_bandwidth: known(it.rx.bandwidth),
+            rx_packets_per_s: known(it.rx.packet_rate),
+            rx_bytes: known(it.rx.bytes),
+            rx_packets: known(it.rx.packets),
+            rx_errors: known(it.rx.errors),
+            rx_drops: known(it.rx.drops),
+            tx_bytes_per_s: amount(it.udma_tx)? as f64 * MIB,
+            tx_port_bandwidth: known(it.tx.bandwidth),
+            tx_packets_per_s: known(it.tx.packet_rate),
+            tx_bytes: known(it.tx.bytes),
+            tx_packets: known(it.tx.packets),
+            tx_errors: known(it.tx.errors),
+            tx_drops: known(it.tx.drops),
+        })
+    }));
+}

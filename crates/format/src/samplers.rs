@@ -1,1 +1,0 @@
-//! The samplers of a device.
