@@ -24,7 +24,7 @@ SELECT
     -- The gap after the row above, on whatever stream. It is not idle time.
     micros(greatest(start_ns - lag(end_ns) OVER (ORDER BY device_id, start_ns, task_uid), 0)) AS "Task Wait Time(us)",
     coalesce(block_count, 0) AS "Block Num",
-    coalesce(mix_block_count, 0) AS "Mix Block Num",
+    CASE WHEN task_uid IS NOT NULL THEN coalesce(mix_block_count, 0) END AS "Mix Block Num",
     CASE hf32_eligible WHEN true THEN 'YES' WHEN false THEN 'NO' END AS "HF32 Eligible",
     '"' || input_shapes || '"' AS "Input Shapes",
     input_dtypes AS "Input Data Types",

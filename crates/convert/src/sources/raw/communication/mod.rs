@@ -1,24 +1,98 @@
 //! HCCL's operators and their tasks.
+//!
+//! The host launches an operator's tasks itself, one by one or as the contexts of an FFTS+ graph
+//! ([`hosted`]), or it launches a kernel that does so on the AI CPU ([`expanded`]).
 
-use super::Recording;
-use super::host::{CallTree, Launch};
-use crate::activity::{Activity, Id};
+mod aicpu_reports;
+mod details;
+mod expanded;
+mod host_records;
+mod hosted;
+mod numbering;
+mod turns;
+
+use std::ops::Range;
+
+use npulake_schemas::{CommOp, CommTask};
+
+pub(super) use self::host_records::HostRecords;
+use super::host::Launch;
+use super::{Recording, wrapper};
+use crate::activity::{Activity, Call, Id, Task};
+use crate::communication::{complete, groups_declared_in};
 use crate::output::Output;
 
-pub(super) struct HostRecords {}
+/// The rows found so far. Until [`numbering`], an operator's id is its place in `ops`, and its name
+/// is the bare one that the host gave it.
+#[derive(Default)]
+struct Draft {
+    launched: Vec<Launched>,
+    ops: Vec<CommOp>,
+    tasks: Vec<CommTask>,
+}
 
-impl HostRecords {
-    pub fn read(_: &Recording, _: &CallTree, _: &Output) -> Self {
-        Self {}
-    }
+/// An operator as the host launched it. In a graph it runs many times.
+struct Launched {
+    call: Id<Call>,
+    /// What its runs have in common.
+    op: CommOp,
+    /// Its runs in [`Draft::ops`], by start. None if the task log lacks it.
+    runs: Range<usize>,
+    /// Whether it only carries out the operator whose launch encloses its own.
+    is_nested: bool,
 }
 
 pub(super) fn reconstruct(
-    _: HostRecords,
-    _launches: &[Launch],
-    _launch_of_task: &[Option<Id<Launch>>],
-    _: &mut Activity,
-    _: &Recording,
-    _: &Output,
+    records: HostRecords,
+    launches: &[Launch],
+    launch_of_task: &[Option<Id<Launch>>],
+    activity: &mut Activity,
+    recording: &Recording,
+    out: &Output,
 ) {
+    let mut draft = hosted::collect(&records, launches, launch_of_task, activity, &out.texts);
+    let mut groups = records.into_groups();
+    for device in &recording.devices {
+        let reports = aicpu_reports::read(device, recording, &out.texts);
+        groups.sizes.extend(reports.tasks.iter().filter_map(|task| task.details.group_and_size()));
+        expanded::collect(device, &reports, &groups.fed, activity, &mut draft, &out.texts);
+        turns::write(device, reports.turns, out);
+    }
+    (activity.comm_ops, activity.comm_tasks) = numbering::finish(draft, recording, &out.texts);
+    activity.comm_groups = groups.rows(&activity.comm_ops, recording, &out.texts);
+
+    let declared = wrapper::path_around(&recording.path).map(|wrapper| groups_declared_in(wrapper, out));
+    complete(activity, declared.unwrap_or_default(), &out.texts);
+}
+
+impl Draft {
+    /// Adds a run of `op`. It lasts as long as the master tasks among `tasks`; without any, the tasks
+    /// are left without an operator.
+    fn add_run(&mut self, op: &CommOp, tasks: Range<usize>) {
+        let tasks = &mut self.tasks[tasks];
+        let masters = tasks.iter().filter(|task| task.is_master == Some(true));
+        let span = masters.map(|task| (task.start_ns, task.end_ns)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        if let Some((start_ns, end_ns)) = span {
+            let comm_op_id = self.ops.len() as i64;
+            tasks.iter_mut().for_each(|task| task.comm_op_id = Some(comm_op_id));
+            self.ops.push(CommOp { comm_op_id, start_ns, end_ns, duration_ns: end_ns - start_ns, ..op.clone() });
+        }
+    }
+}
+
+/// The row of a task of which only the times are known.
+fn timed(id: Id<Task>, task: &Task) -> CommTask {
+    CommTask {
+        device_id: task.device.into(),
+        task_uid: Some(id.into()),
+        start_ns: task.start,
+        end_ns: task.end,
+        duration_ns: task.end - task.start,
+        ..CommTask::default()
+    }
+}
+
+/// The calls around a call, from the inside out.
+fn callers(calls: &[Call], call: Id<Call>) -> impl Iterator<Item = Id<Call>> {
+    std::iter::successors(calls[call].parent, |&caller| calls[caller].parent)
 }
