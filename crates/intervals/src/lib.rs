@@ -14,6 +14,16 @@ use std::ops::Range;
 /// A half-open span of nanoseconds.
 pub type Interval = Range<i64>;
 
+/// An interval's length, which is 0 if it ends before it starts.
+pub fn length(interval: &Interval) -> i64 {
+    interval.end.saturating_sub(interval.start).max(0)
+}
+
+/// The part of an interval that lies in `window`. It may be empty.
+pub fn clip(interval: &Interval, window: &Interval) -> Interval {
+    interval.start.max(window.start)..interval.end.min(window.end)
+}
+
 /// A set of instants, held as sorted intervals that neither overlap nor touch.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct IntervalSet(Vec<Interval>);
@@ -26,8 +36,23 @@ impl IntervalSet {
 
     /// The time that the set covers.
     pub fn length(&self) -> i64 {
-        let lengths = self.0.iter().map(|it| it.end.saturating_sub(it.start));
-        lengths.fold(0, i64::saturating_add)
+        self.0.iter().map(length).fold(0, i64::saturating_add)
+    }
+
+    /// The set's intervals that reach into `window`, cut to it.
+    pub fn within(&self, window: &Interval) -> impl Iterator<Item = Interval> {
+        let first = self.0.partition_point(|it| it.end <= window.start);
+        self.0[first..].iter().map(|it| clip(it, window)).take_while(|it| !it.is_empty())
+    }
+
+    /// The time that the set covers in `window`.
+    pub fn length_within(&self, window: &Interval) -> i64 {
+        self.within(window).map(|it| length(&it)).fold(0, i64::saturating_add)
+    }
+
+    /// The instants in both sets. It is quick if `other` is the smaller.
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self(other.0.iter().flat_map(|window| self.within(window)).collect())
     }
 
     /// The instants in either set.
@@ -105,7 +130,9 @@ mod tests {
             let holes = hull.filter(|instant| !left.contains(instant)).collect();
 
             prop_assert_eq!(a.length(), left.len() as i64);
-            for (set, model) in [(a.union(&b), &left | &right), (a.minus(&b), &left - &right), (a.gaps(), holes)] {
+            prop_assert_eq!(a.length_within(&(20..40)), left.range(20..40).count() as i64);
+            let results = [a.union(&b), a.intersection(&b), a.minus(&b), a.gaps()];
+            for (set, model) in results.into_iter().zip([&left | &right, &left & &right, &left - &right, holes]) {
                 prop_assert_eq!(instants(set.intervals()), model);
                 prop_assert!(set.intervals().windows(2).all(|pair| pair[0].end < pair[1].start));
             }

@@ -1,0 +1,63 @@
+//! The Overlap Analysis process, and all else that takes a sweep over a device's work: `overlap`,
+//! `step_times`, `step_communication`, `idle_gaps` and `marker_work`.
+
+mod causes;
+mod communication;
+mod frames;
+mod gaps;
+mod launch;
+mod marker_work;
+mod step_times;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod windows;
+
+use itertools::Itertools;
+use npulake_intervals::Interval;
+use npulake_schemas::OverlapRow;
+
+use self::causes::Causes;
+use self::frames::Frame;
+use self::launch::Launches;
+use self::timeline::Timeline;
+use crate::activity::Activity;
+use crate::output::Output;
+
+pub(super) fn write(activity: &Activity, out: &Output) {
+    let timelines = Timeline::all(activity, &out.texts);
+    let launches = Launches::new(activity);
+    let frames = Frame::all(activity, &out.texts);
+    let causes = Causes::new(activity, &launches, &frames);
+    for timeline in &timelines {
+        let windows = windows::cut(&timeline.work);
+        out.extend(step_times::rows(activity, timeline, &windows));
+        out.extend(communication::rows(activity, timeline, &windows));
+        out.extend(gaps::rows(activity, timeline, &windows, &causes));
+    }
+    out.extend(marker_work::rows(activity, &timelines, &launches));
+    write_overlap(timelines, out);
+}
+
+fn write_overlap(timelines: Vec<Timeline>, out: &Output) {
+    let mut lanes = Vec::new();
+    for Timeline { device, computing, communication, exposed, free, .. } in timelines {
+        let sets = [
+            ("computing", computing),
+            ("communication", communication),
+            ("exposed_communication", exposed),
+            ("free", free),
+        ];
+        lanes.extend(sets.map(|(category, set)| (device, out.texts.intern(category), set)));
+    }
+
+    let positions = (0..lanes.len() as u32)
+        .map(|lane| (0..lanes[lane as usize].2.intervals().len() as u32).map(move |index| (lane, index)));
+    let interval = |(lane, index): (u32, u32)| &lanes[lane as usize].2.intervals()[index as usize];
+    let order: Vec<_> = positions.kmerge_by(|&a, &b| (interval(a).start, a) < (interval(b).start, b)).collect();
+    out.write(order.len(), |row| {
+        let (device, category, _) = lanes[order[row].0 as usize];
+        let Interval { start, end } = *interval(order[row]);
+        OverlapRow { device_id: device.into(), category, start_ns: start, end_ns: end, duration_ns: end - start }
+    });
+}

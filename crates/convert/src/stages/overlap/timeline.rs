@@ -1,0 +1,154 @@
+//! One device's work: its kernels and communication operators, and the time that they cover.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use npulake_intervals::{Interval, IntervalSet};
+use npulake_schemas::{CommOp, Text, Texts};
+
+use crate::activity::{Activity, Call, Id, Task};
+
+/// Parts of the names of kernels that compute and communicate (MC2, MoE), in lower case.
+const FUSED: [&str; 10] = [
+    "matmulallreduce",
+    "allgathermatmul",
+    "matmulreducescatter",
+    "alltoall",
+    "moedistributedispatch",
+    "moedistributecombine",
+    "moedispatchnormal",
+    "moecombinenormal",
+    "dispatchffncombine",
+    "dispatchgmmcombine",
+];
+
+pub(super) struct Timeline {
+    pub device: u16,
+    /// By start.
+    pub work: Vec<Work>,
+    pub computing: IntervalSet,
+    pub communication: IntervalSet,
+    pub exposed: IntervalSet,
+    /// Only work opens the window: a set-up task long before it would count as idle time.
+    pub free: IntervalSet,
+    pub copies: IntervalSet,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Work {
+    pub start: i64,
+    pub end: i64,
+    pub step: Option<u32>,
+    pub origin: Origin,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Origin {
+    Task(Id<Task>),
+    CommOp(Id<CommOp>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    Kernel,
+    FusedKernel,
+    FusedTransfer,
+    Collective,
+    Send,
+    /// Also a batch of sends and receives, which is how most pipelines receive.
+    Receive,
+}
+
+impl Timeline {
+    /// Of every device that has work or steps.
+    pub fn all(activity: &Activity, texts: &Texts) -> Vec<Self> {
+        let mut kinds = HashMap::default();
+        let mut kernel_kind = |name| *kinds.entry(name).or_insert_with(|| Kind::of_kernel(&texts[name]));
+        let operators = activity.operators.iter().map(|operator| {
+            (!operator.is_communication).then(|| kernel_kind(operator.op_type.or(operator.name).unwrap_or_default()))
+        });
+        let operators: Vec<Option<Kind>> = operators.collect();
+
+        let stepped = activity.steps.iter().filter_map(|step| step.device_id);
+        let mut devices: BTreeMap<u16, (Vec<Work>, Vec<Interval>)> =
+            stepped.map(|device| (device as u16, Default::default())).collect();
+        let copy = texts.intern("MEMCPY_ASYNC");
+        for (id, task) in Id::enumerate(&activity.tasks) {
+            if let Some(kind) = task.operator.and_then(|operator| operators[operator.index()]) {
+                let work = Work { start: task.start, end: task.end, step: task.step, origin: Origin::Task(id), kind };
+                devices.entry(task.device).or_default().0.push(work);
+            } else if task.copy.is_some() || task.runtime_type == Some(copy) {
+                devices.entry(task.device).or_default().1.push(task.start..task.end);
+            }
+        }
+        for (id, op) in Id::enumerate(&activity.comm_ops) {
+            let (step, kind) = (op.step_id.and_then(|step| step.try_into().ok()), Kind::of_comm_op(op, texts));
+            let work = Work { start: op.start_ns, end: op.end_ns, step, origin: Origin::CommOp(id), kind };
+            devices.entry(op.device_id as u16).or_default().0.push(work);
+        }
+        devices.into_iter().map(|(device, (work, copies))| Self::new(device, work, copies)).collect()
+    }
+
+    fn new(device: u16, mut work: Vec<Work>, copies: Vec<Interval>) -> Self {
+        work.retain(|work| work.start < work.end);
+        work.sort_by_key(|work| work.start);
+        let computing = covered(&work, Kind::is_kernel);
+        let communication = covered(&work, |kind| !kind.is_kernel());
+        let (exposed, free) = (communication.minus(&computing), covered(&work, |_| true).gaps());
+        Self { device, work, computing, communication, exposed, free, copies: IntervalSet::from_iter(copies) }
+    }
+}
+
+/// The time in which some kinds of work ran.
+pub(super) fn covered(work: &[Work], counts: impl Fn(Kind) -> bool) -> IntervalSet {
+    work.iter().filter(|work| counts(work.kind)).map(|work| work.start..work.end).collect()
+}
+
+impl Kind {
+    pub fn is_kernel(self) -> bool {
+        matches!(self, Self::Kernel | Self::FusedKernel)
+    }
+
+    fn of_kernel(name: &str) -> Self {
+        let name = name.to_ascii_lowercase();
+        if FUSED.iter().any(|part| name.contains(part)) { Self::FusedKernel } else { Self::Kernel }
+    }
+
+    fn of_comm_op(op: &CommOp, texts: &Texts) -> Self {
+        let name = texts[op.op_type.unwrap_or(op.name)].as_bytes();
+        let has = |part: &[u8]| name.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part));
+        match () {
+            () if op.is_fused => Self::FusedTransfer,
+            () if has(b"receive") || has(b"recv") => Self::Receive,
+            () if has(b"send") => Self::Send,
+            () => Self::Collective,
+        }
+    }
+}
+
+impl Origin {
+    pub fn name(self, activity: &Activity) -> Option<Text> {
+        match self {
+            Self::Task(id) => activity.operators[activity.tasks[id].operator?].name,
+            Self::CommOp(id) => Some(activity.comm_ops[id].name),
+        }
+    }
+
+    /// The CANN call that launched it.
+    pub fn call(self, activity: &Activity) -> Option<&Call> {
+        match self {
+            Self::Task(id) => Some(&activity.calls[activity.tasks[id].call?]),
+            Self::CommOp(id) => activity.calls.get(usize::try_from(activity.comm_ops[id].call_id?).ok()?),
+        }
+    }
+
+    /// When the host put it on its stream.
+    pub fn submitted(self, activity: &Activity) -> Option<i64> {
+        let recorded = match self {
+            Self::Task(id) => activity.tasks[id].submitted.map(i64::from),
+            Self::CommOp(_) => None,
+        };
+        recorded.or_else(|| Some(self.call(activity)?.end))
+    }
+}
