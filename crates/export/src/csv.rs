@@ -18,14 +18,18 @@ pub(crate) enum Style {
     /// Every digit, and nothing for null.
     Exact,
     /// Three decimals, `N/A` for null, and a tab after a point in time, which keeps a spreadsheet
-    /// from rounding it.
+    /// from rounding it. A column's name ends at a `#`, so that several can have the same.
     Vendor,
 }
 
 /// Writes a result with its header, and returns whether it had rows.
 pub(crate) async fn write(result: DataFrame, style: Style, out: &mut impl Write) -> Result<bool> {
     let mut header = csv::Writer::from_writer(Vec::new());
-    header.write_record(result.schema().fields().iter().map(|field| field.name())).map_err(std::io::Error::from)?;
+    let names = result.schema().fields().iter().map(|field| match field.name().split_once('#') {
+        Some((name, _)) if style == Style::Vendor => name,
+        _ => field.name(),
+    });
+    header.write_record(names).map_err(std::io::Error::from)?;
     let mut chunks = rendered(result, move |batch| render(batch, style)).await?;
     out.write_all(&header.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
 

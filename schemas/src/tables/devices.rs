@@ -15,6 +15,10 @@ table! {
         vector_cores: Option<i32>,
         /// The rated frequency of the AI Cores.
         rated_frequency_mhz: Option<f64>,
+        /// The rate of its system counter, in whose ticks it reports times.
+        counter_mhz: Option<f64>,
+        /// When that counter read 0.
+        counter_zero_ns: Option<i64>,
         /// The PMU metric group that was recorded, such as `PipeUtilization`.
         metric_group: Option<String>,
     }

@@ -9,7 +9,7 @@ mod id;
 mod nesting;
 mod task;
 
-use npulake_schemas::{CommGroup, CommOp, CommTask, DeviceMarker, Marker, MemoryEvent, Step};
+use npulake_schemas::{CommGroup, CommOp, CommTask, DeviceMarker, Iteration, Marker, MemoryEvent, Step, StepMark};
 
 pub(crate) use call::{Call, nest_calls, sort_calls};
 pub(crate) use framework::{OpKind, PythonCall, PythonKind, TorchOp};
@@ -34,6 +34,8 @@ pub(crate) struct Activity {
     pub comm_tasks: Vec<CommTask>,
     pub comm_groups: Vec<CommGroup>,
     pub steps: Vec<Step>,
+    pub iterations: Vec<Iteration>,
+    pub step_marks: Vec<StepMark>,
     pub markers: Vec<Marker>,
     pub device_markers: Vec<DeviceMarker>,
     pub memory_events: Vec<MemoryEvent>,

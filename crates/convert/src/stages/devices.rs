@@ -14,6 +14,8 @@ pub(super) fn write(device: &Device, out: &Output) {
         cube_cores: device.cores(Core::Cube).map(|count| count as i32),
         vector_cores: device.cores(Core::Vector).map(|count| count as i32),
         rated_frequency_mhz: device.rated_mhz(),
+        counter_mhz: device.info.number("DeviceInfo/0/hwts_frequency"),
+        counter_zero_ns: Some(device.ticks.ns(0)),
         metric_group: device.sample.text("ai_core_metrics").map(String::from),
     }]);
 }

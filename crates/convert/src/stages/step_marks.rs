@@ -1,7 +1,9 @@
-//! step_marks
+//! The Step Trace process: `iterations` and `step_marks`.
 
 use crate::activity::Activity;
 use crate::output::Output;
-use crate::sources::raw::Recording;
 
-pub(in crate::stages) fn write(_: &Recording, _: &Activity, _: &Output) {}
+pub(super) fn write(_: &crate::sources::raw::Recording, activity: &Activity, out: &Output) {
+    out.write_unsorted(&activity.iterations);
+    out.write_unsorted(&activity.step_marks);
+}

@@ -4,6 +4,7 @@
 //! the queries for one process of the timeline.
 
 mod metrics;
+mod reduces;
 mod script;
 mod timeline;
 
@@ -26,7 +27,11 @@ pub async fn export(lake: &Lake, capture: &Commit, folder: &Path) -> Result<Vec<
 
     for script in Script::all_for("csv", capture) {
         let name = format!("{}.csv", script.name);
-        let result = session.sql(&script.sql.replace("{metric_columns}", &metric_columns)).await?;
+        let mut sql = script.sql.replace("{metric_columns}", &metric_columns);
+        if sql.contains("{reduce_columns}") {
+            sql = sql.replace("{reduce_columns}", &reduces::columns(&session).await?);
+        }
+        let result = session.sql(&sql).await?;
         if NewFile::create(&folder.join(&name))?
             .fill(async |file| csv::write(result, Style::Vendor, file).await)
             .await?

@@ -8,6 +8,7 @@ use npulake_format::metadata::Json;
 
 use super::clock::Clock;
 use super::stream::{Piece, Stream, Streams};
+use crate::diagnostics::Account;
 
 const HOUR_NS: i64 = 3_600_000_000_000;
 /// How long before the recording a graph may have been loaded.
@@ -48,6 +49,20 @@ impl Directory {
     pub fn is_plausible(&self, time_ns: i64) -> bool {
         let latest = self.end_ns.map_or(self.start_ns.saturating_add(MAX_LENGTH_NS), |end| end.saturating_add(HOUR_NS));
         (self.start_ns.saturating_sub(MAX_AGE_NS)..=latest).contains(&time_ns)
+    }
+
+    /// A record's time if it is plausible. Otherwise the record is counted as lost.
+    #[inline]
+    pub fn checked_ns(&self, time_ns: i64, account: &Account) -> Option<i64> {
+        self.span_ns(time_ns, time_ns, account).map(|_| time_ns)
+    }
+
+    /// The length of a record's span if it is plausible. Otherwise the record is counted as lost.
+    #[inline]
+    pub fn span_ns(&self, start_ns: i64, end_ns: i64, account: &Account) -> Option<i64> {
+        let is_plausible = start_ns <= end_ns && self.is_plausible(start_ns) && self.is_plausible(end_ns);
+        account.lose(usize::from(!is_plausible), "with an impossible time");
+        is_plausible.then(|| end_ns - start_ns)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::cells::{Cell, Column, push_integer, push_micros};
 use crate::msprof::script::Script;
 
-const FIELDS: [&str; 12] = [
+const FIELDS: [&str; 13] = [
     "process",
     "label",
     "device_id",
@@ -23,6 +23,7 @@ const FIELDS: [&str; 12] = [
     "duration_ns",
     "flow",
     "flow_id",
+    "nth",
 ];
 
 /// Each event on a line of its own, followed by a comma.
@@ -43,7 +44,7 @@ pub(super) fn render(batch: &RecordBatch, script: Script, tracks: &Tracks) -> Re
     let mut out = Vec::with_capacity(256 * batch.num_rows());
     let (mut current, mut named) = (None, HashSet::new());
     for row in 0..batch.num_rows() {
-        let [process, label, device, tid, track, name, cat, start, time, duration, flow, flow_id] =
+        let [process, label, device, tid, track, name, cat, start, time, duration, flow, flow_id, nth] =
             std::array::from_fn(|field| fields[field].as_ref().map_or(Cell::Null, |column| column.get(row)));
 
         let owner = (process.text().unwrap_or(default_process), label.text(), device.integer());
@@ -65,9 +66,19 @@ pub(super) fn render(batch: &RecordBatch, script: Script, tracks: &Tracks) -> Re
         push_micros(&mut out, start.integer().or(time.integer()).unwrap_or(0));
         out.push(b'"');
         if let Some(phase) = flow.text() {
-            let (cat, id) = (cat.text().unwrap_or("HostToDevice"), i128::from(flow_id.integer().unwrap_or(0)) << 32);
+            let cat = cat.text().unwrap_or("HostToDevice");
             let binding = if phase == "f" { r#","bp":"e""# } else { "" };
-            writeln!(out, r#","name":"{cat}{id}","ph":"{phase}","cat":"{cat}","id":"{id}"{binding}}},"#)?;
+            write!(out, r#","ph":"{phase}","cat":"{cat}"{binding}"#)?;
+            if let (Some(name), Some(id)) = (name.text(), flow_id.text()) {
+                write!(out, r#","name":"{name}","id":"{id}""#)?;
+            } else {
+                let id = i128::from(flow_id.integer().unwrap_or(0)) << 32;
+                write!(out, r#","name":"{cat}{id}","id":"{id}""#)?;
+            }
+            if !args.is_empty() {
+                push_args(&mut out, &args, row, None)?;
+            }
+            out.extend(b"},\n");
             continue;
         }
         out.extend(br#","name":"#);
@@ -83,19 +94,22 @@ pub(super) fn render(batch: &RecordBatch, script: Script, tracks: &Tracks) -> Re
             }
             None => out.extend(br#","ph":"C""#),
         }
-        push_args(&mut out, &args, row)?;
+        push_args(&mut out, &args, row, nth.integer())?;
         out.extend(b"},\n");
     }
     Ok(out)
 }
 
-fn push_args(out: &mut Vec<u8>, args: &[(String, Column)], row: usize) -> io::Result<()> {
+fn push_args(out: &mut Vec<u8>, args: &[(String, Column)], row: usize, nth: Option<i64>) -> io::Result<()> {
     out.extend(br#","args":{"#);
     let present =
         args.iter().map(|(key, column)| (key, column.get(row))).filter(|(_, cell)| !matches!(cell, Cell::Null));
     for (index, (key, cell)) in present.enumerate() {
         out.extend((index > 0).then_some(b','));
-        out.extend(key.as_bytes());
+        match nth {
+            Some(nth) => out.extend(key.replace("{nth}", &nth.to_string()).as_bytes()),
+            None => out.extend(key.as_bytes()),
+        }
         push_value(out, cell)?;
     }
     out.push(b'}');

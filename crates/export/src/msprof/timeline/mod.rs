@@ -10,7 +10,9 @@
 //! | flow    | `flow` (`s` or `f`), `flow_id`, `time_ns`, `tid`     |
 //!
 //! Any may have `device_id` (null or absent for the host), `process` and `label` to override the
-//! defaults, and `cat`. All other columns are the event's `args`; nulls are left out.
+//! defaults, and `cat`. All other columns are the event's `args`; nulls are left out. In
+//! their names, `{nth}` stands for the column `nth`. A flow with a `name` keeps it, and its `flow_id`
+//! is then text.
 
 mod events;
 mod tracks;

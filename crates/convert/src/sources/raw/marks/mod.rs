@@ -1,7 +1,90 @@
 //! Marks, ranges and the steps that the device marks.
 
-use super::Recording;
-use crate::activity::Activity;
-use crate::output::Output;
+mod device;
+mod host;
+mod iterations;
+mod regroup;
+mod steps;
 
-pub(super) fn read(_: &Recording, _: &mut Activity, _: &Output) {}
+use foldhash::HashMap;
+use npulake_format::device::TsRecord;
+use npulake_format::marks::{QueueStepRecord, StepPoint, StepTag, has_range_tag};
+
+use super::{Device, Recording, Stream};
+use crate::activity::Activity;
+use crate::diagnostics::Account;
+use crate::output::Output;
+use crate::sorting::sort_by_key;
+
+const HALF_A_SPAN: &str = "of a span with only one end inside the recording";
+
+pub(super) fn read(recording: &Recording, activity: &mut Activity, out: &Output) {
+    for device in &recording.devices {
+        read_step_trace(device, activity);
+    }
+    activity.markers = host::read(recording, &out.texts);
+
+    // The device repeats only the id of a mark.
+    let on_host: HashMap<_, _> = activity.markers.iter().map(|marker| (marker.marker_id, marker)).collect();
+    for marker in &mut activity.device_markers {
+        if let Some(host) = on_host.get(&marker.marker_id) {
+            (marker.name, marker.domain) = (Some(host.name), host.domain);
+        }
+    }
+}
+
+/// What turns the points of one device into rows.
+struct Trace {
+    device_id: i32,
+    ticks: super::Clock,
+    account: Account,
+}
+
+impl Trace {
+    fn ns(&self, point: &StepPoint) -> i64 {
+        self.ticks.ns(point.tick)
+    }
+}
+
+fn read_step_trace(device: &Device, activity: &mut Activity) {
+    let (scheduler, queues) = (device.stream(TsRecord::STREAM), device.stream(QueueStepRecord::STREAM));
+    let plausible = |point: StepPoint, stream: &Stream| {
+        device.checked_ns(device.ticks.ns(point.tick), &stream.account).and(Some(point))
+    };
+    let mut points = scheduler.records(|it| plausible(StepPoint::of(it, device.chip, device.id_mode)?, scheduler));
+    let account = if points.is_empty() { &queues.account } else { &scheduler.account };
+    points.extend(queues.records(|record: &QueueStepRecord| plausible(record.point()?, queues)));
+
+    let found = points.len();
+    sort_by_key(&mut points, &|point| point.tick);
+    drop_repeats(&mut points);
+    account.skip(found - points.len(), "that the step trace repeats");
+
+    let (mut of_graphs, mut user_steps, mut marks) = (Vec::new(), Vec::new(), Vec::new());
+    for point in points {
+        match point.meaning() {
+            StepTag::UserStep => user_steps.push(point),
+            StepTag::Mark | StepTag::RangeEdge => marks.push(point),
+            StepTag::Unknown => account.skip(1, "with an unknown step tag"),
+            _ => of_graphs.push(point),
+        }
+    }
+    let trace = Trace { device_id: device.id.into(), ticks: device.ticks, account: account.clone() };
+    let has_range_tag = device.info.text("cannVersion").is_some_and(has_range_tag);
+    activity.device_markers.extend(device::markers(marks, has_range_tag, &trace));
+    steps::add(of_graphs, user_steps, &trace, activity);
+}
+
+/// Keeps the first of points that say the same. They must be sorted by tick.
+fn drop_repeats(points: &mut Vec<StepPoint>) {
+    let mut at_this_tick = foldhash::HashSet::default();
+    let mut tick = 0;
+    points.retain(|point| {
+        if std::mem::replace(&mut tick, point.tick) != point.tick {
+            at_this_tick.clear();
+            // A table that one crowded tick has grown would be slow to clear ever after.
+            at_this_tick.shrink_to(4);
+        }
+        at_this_tick.insert((point.model, point.index, point.stream, point.tag))
+    });
+}
