@@ -1,18 +1,15 @@
-//! A simulated job: when each rank launches and runs each kernel.
+//! What to generate.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clap::{ArgAction, Parser};
-use fastrand::Rng;
+use clap::{ArgAction, Args, Parser};
 
-use crate::capture::{CaptureWriter, KernelRun, TICK_NS};
-use crate::model::LAYER;
+use crate::capture;
+use crate::events::{Group, Role, Step, Work};
+use crate::simulation::simulate;
 
-const RANKS_PER_HOST: u32 = 8;
-const COMPUTE_STREAM: u16 = 2;
-
-/// What to generate. The same job always gives the same bytes.
+/// A training job, and how it was profiled. The same job always gives the same bytes.
 #[derive(Debug, Clone, Parser)]
 pub struct Job {
     /// Decides all that is random
@@ -21,15 +18,30 @@ pub struct Job {
     /// The number of processes, each with one NPU
     #[arg(long, default_value_t = 4)]
     pub ranks: u32,
-    /// The number of training steps
+    /// The NPUs of one host
+    #[arg(long, default_value_t = 8)]
+    pub ranks_per_host: u32,
+    /// The ranks that share a layer, and all-reduce after it
+    #[arg(long, default_value_t = 1)]
+    pub tensor_parallel: u32,
+    /// The number of pipeline stages; the ranks that are left are data-parallel
+    #[arg(long, default_value_t = 1)]
+    pub pipeline_parallel: u32,
+    /// The number of training steps, counted from 1
     #[arg(long, default_value_t = 3)]
     pub steps: u32,
-    /// The model's layers, each of seven kernels
+    /// The layers of one stage, each of seven kernels
     #[arg(long, default_value_t = 2)]
     pub layers: u32,
-    /// The profiler's level: 0 records names and times, 1 adds shapes and PMU counters
+    /// The profiler's level: 0 records names and times, 1 adds shapes, PMU counters and links
     #[arg(long, default_value_t = 1)]
     pub level: u32,
+    /// Record as torch_npu does, with steps, operators, Python calls and allocations
+    #[arg(long)]
+    pub torch: bool,
+    /// Sample memory, HBM and frequency at this interval
+    #[arg(long, value_name = "MICROSECONDS")]
+    pub sample_every: Option<u32>,
     /// Whether stream ids are 15 bits wide, as from CANN 8.5 on
     #[arg(long, default_value_t = true, action = ArgAction::Set)]
     pub expanded_ids: bool,
@@ -39,6 +51,48 @@ pub struct Job {
     /// The size at which a stream starts a new slice
     #[arg(long, default_value_t = 2 << 20)]
     pub slice_bytes: usize,
+    /// What is wrong with it.
+    #[command(flatten)]
+    pub faults: Faults,
+}
+
+/// Faults to plant, for the analyses to find.
+#[derive(Debug, Clone, Args)]
+#[command(next_help_heading = "Faults")]
+pub struct Faults {
+    /// A rank whose kernels are slow
+    #[arg(long, value_name = "RANK")]
+    pub slow_rank: Option<u32>,
+    /// Two ranks whose link is slow
+    #[arg(long, value_name = "RANK", num_args = 2)]
+    pub slow_link: Vec<u32>,
+    /// How many times longer those take
+    #[arg(long, default_value_t = 1.5)]
+    pub slowdown: f64,
+    /// A rank whose data loader stalls once
+    #[arg(long, value_name = "RANK")]
+    pub stalled_rank: Option<u32>,
+    /// The step in which it does
+    #[arg(long, default_value_t = 2)]
+    pub stalled_step: u32,
+    /// For how long
+    #[arg(long, default_value_t = 10)]
+    pub stall_ms: u32,
+    /// A rank that keeps one block of each step
+    #[arg(long, value_name = "RANK")]
+    pub leaking_rank: Option<u32>,
+    /// That block's size
+    #[arg(long, default_value_t = 8 << 20)]
+    pub leak_bytes: i64,
+    /// How far each host's clock is ahead of the one before
+    #[arg(long, default_value_t = 0, allow_negative_numbers = true)]
+    pub clock_skew_us: i64,
+    /// A rank whose profiler starts late
+    #[arg(long, value_name = "RANK")]
+    pub late_rank: Option<u32>,
+    /// The launches that it misses
+    #[arg(long, default_value_t = 16)]
+    pub missed_launches: usize,
 }
 
 /// What one rank's capture holds.
@@ -46,18 +100,18 @@ pub struct Job {
 pub struct RankTruth {
     /// The rank.
     pub rank: u32,
-    /// Its capture.
+    /// Its `PROF_*` directory.
     pub path: PathBuf,
-    /// Its kernels, by start.
-    pub kernels: Vec<KernelTruth>,
+    steps: Vec<Step>,
+    clock_offset_ns: i64,
 }
 
-/// One run of a kernel.
+/// One run of a kernel. Times are by its rank's clock.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct KernelTruth {
     /// The operator's name.
     pub name: String,
-    /// When its launch began, in Unix time.
+    /// When its launch began.
     pub launch_ns: i64,
     /// When it began.
     pub start_ns: i64,
@@ -67,58 +121,64 @@ pub struct KernelTruth {
     pub inputs: &'static [&'static [u32]],
 }
 
+impl RankTruth {
+    /// Its kernels, by start.
+    pub fn kernels(&self) -> impl Iterator<Item = KernelTruth> {
+        self.steps.iter().flat_map(|step| &step.launches).filter_map(|launch| {
+            let Work::Kernel(operator) = launch.work else { return None };
+            let [launch_ns, start_ns, end_ns] =
+                [launch.node().start, launch.run.start, launch.run.end].map(|ns| ns + self.clock_offset_ns);
+            Some(KernelTruth { name: operator.name(), launch_ns, start_ns, end_ns, inputs: operator.inputs })
+        })
+    }
+}
+
 impl Default for Job {
     fn default() -> Self {
         Self::parse_from(["defaults"])
     }
 }
 
+impl Default for Faults {
+    fn default() -> Self {
+        Job::default().faults
+    }
+}
+
 impl Job {
-    /// Writes one `PROF_*` directory per rank into `directory`.
+    /// Writes one capture per rank into `directory`.
     pub fn write(&self, directory: &Path) -> io::Result<Vec<RankTruth>> {
-        let mut random = Rng::with_seed(self.seed);
-        (0..self.ranks).map(|rank| self.write_rank(directory, rank, random.fork())).collect()
+        let shared_by = self.tensor_parallel.saturating_mul(self.pipeline_parallel);
+        if shared_by == 0 || self.ranks_per_host == 0 || !self.ranks.is_multiple_of(shared_by) {
+            return Err(io::Error::other("the ranks must divide by the tensor and pipeline parallelism"));
+        }
+        let write = |(rank, mut steps): (u32, Vec<Step>)| {
+            if let Some(first) = steps.first_mut().filter(|_| self.faults.late_rank == Some(rank)) {
+                first.launches.drain(..self.faults.missed_launches.min(first.launches.len()));
+            }
+            let path = capture::write(directory, self, rank, &steps)?;
+            Ok(RankTruth { rank, path, steps, clock_offset_ns: self.clock_offset_ns(rank) })
+        };
+        (0..).zip(simulate(self)).map(write).collect()
     }
 
-    fn write_rank(&self, directory: &Path, rank: u32, mut random: Rng) -> io::Result<RankTruth> {
-        let mut capture = CaptureWriter::new(
-            directory,
-            self,
-            rank,
-            rank / RANKS_PER_HOST,
-            (rank % RANKS_PER_HOST) as u16,
-            random.fork(),
-        )?;
-        // Whole ticks of both clocks, so that a conversion must give back these very times.
-        let mut about = |micros: u32| (f64::from(micros) * (970.0 + 60.0 * random.f64())) as i64 / TICK_NS * TICK_NS;
-        let (mut host_ns, mut device_ns) = (capture.start_ns() + about(2000), 0);
-        let mut kernels = Vec::new();
+    pub(crate) fn host_of(&self, rank: u32) -> u32 {
+        rank / self.ranks_per_host
+    }
 
-        for _ in 0..self.steps {
-            for operator in (0..self.layers).flat_map(|_| LAYER) {
-                let call = host_ns..host_ns + about(30);
-                let start_ns = (call.end + about(8)).max(device_ns + about(1));
-                let run = KernelRun {
-                    operator,
-                    stream: COMPUTE_STREAM,
-                    call: call.clone(),
-                    run: start_ns..start_ns + about(operator.micros),
-                };
-                let launch_ns = capture.kernel(&run)?;
-                kernels.push(KernelTruth {
-                    name: operator.name(),
-                    launch_ns,
-                    start_ns,
-                    end_ns: run.run.end,
-                    inputs: operator.inputs,
-                });
-                // A stream's queue is short, so the host cannot run far ahead.
-                (host_ns, device_ns) = ((call.end + about(15)).max(start_ns - about(5000)), run.run.end);
-            }
-            let synchronised = device_ns.max(host_ns) + about(10);
-            capture.call("aclrtSynchronizeStream", host_ns..synchronised)?;
-            host_ns = synchronised + about(150);
-        }
-        Ok(RankTruth { rank, path: capture.finish(host_ns)?, kernels })
+    /// How far a rank's clock is ahead of rank 0's.
+    pub fn clock_offset_ns(&self, rank: u32) -> i64 {
+        i64::from(self.host_of(rank)) * self.faults.clock_skew_us * 1000
+    }
+
+    pub(crate) fn group(&self, role: Role, rank: u32) -> Group {
+        let (tensor, per_stage) = (self.tensor_parallel, self.ranks / self.pipeline_parallel);
+        let (stride, size) = match role {
+            Role::Tensor => (1, tensor),
+            Role::Data => (tensor, per_stage / tensor),
+            Role::Pipeline => (per_stage, self.pipeline_parallel),
+            Role::World => (1, self.ranks),
+        };
+        Group { role, first: rank - rank / stride % size * stride, stride, size }
     }
 }

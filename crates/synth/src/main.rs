@@ -17,7 +17,7 @@ struct Cli {
 fn main() -> std::io::Result<()> {
     let Cli { output, job } = Cli::parse();
     for rank in job.write(&output)? {
-        println!("{}: {} kernels", rank.path.display(), rank.kernels.len());
+        println!("{}: {} kernels", rank.path.display(), rank.kernels().count());
     }
     Ok(())
 }

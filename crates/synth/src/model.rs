@@ -98,3 +98,8 @@ impl Operator {
         format!("{0}_{1}AiCore_{1}", self.api, self.op_type)
     }
 }
+
+/// What one layer hands to the next.
+pub(crate) const ACTIVATION_BYTES: u64 = 8 << 20;
+/// The gradients of one stage.
+pub(crate) const GRADIENT_BYTES: u64 = 24 << 20;

@@ -7,24 +7,17 @@ use npulake_format::IntoBytes;
 use npulake_format::device::{IdWords, StarsHeader, StarsLog, StarsPmu};
 use npulake_format::host::{CORE_TYPES, ContextIds, DATA_TYPES, FORMATS, Level, NodeInfo, Tensor, TensorInfo};
 
+use super::CaptureWriter;
 use super::metadata::CORE_MHZ;
-use super::{CaptureWriter, TICK_NS};
+use crate::events::{Launch, TICK_NS};
 use crate::model::{Cores, Operator};
 
+const COMPUTE_STREAM: u16 = 2;
 const MIX_AIC_CONTEXT: u8 = 6;
 
-/// An operator's call on the host, and its kernel's run on the device.
-pub(crate) struct KernelRun<'a> {
-    pub operator: &'a Operator,
-    pub stream: u16,
-    pub call: Range<i64>,
-    pub run: Range<i64>,
-}
-
-impl CaptureWriter {
-    /// Returns when the launch inside the call began.
-    pub fn kernel(&mut self, kernel: &KernelRun) -> io::Result<i64> {
-        let KernelRun { operator, stream, call, run } = kernel;
+impl CaptureWriter<'_> {
+    pub fn kernel(&mut self, operator: &Operator, launch: &Launch) -> io::Result<()> {
+        let Launch { call, run, .. } = launch;
         let is_mixed = operator.cores == Cores::Mixed;
         let (runtime_type, core_type) = match operator.cores {
             Cores::Cube => ("KERNEL_AICORE", "AI_CORE"),
@@ -33,9 +26,9 @@ impl CaptureWriter {
         };
         // A MIX kernel is context 0 of a task that starts a little before it and ends a little after.
         let whole = if is_mixed { run.start - TICK_NS..run.end + TICK_NS } else { run.clone() };
-        let launch = call.start + 100 * TICK_NS..call.end - 50 * TICK_NS;
+        let launch = launch.node();
         let name = self.hash(&operator.name());
-        let task = self.submit(*stream, runtime_type, launch.end - 10 * TICK_NS, whole.start)?;
+        let task = self.submit(COMPUTE_STREAM, runtime_type, launch.end - 10 * TICK_NS, whole.start)?;
 
         if is_mixed {
             let contexts =
@@ -45,20 +38,20 @@ impl CaptureWriter {
         self.api(Level::NODE, "launch", name, launch.clone())?;
         self.call(operator.api, call.clone())?;
 
-        let ids = IdWords::pack(*stream, task, self.id_mode, is_mixed);
-        self.log(StarsLog::TASK_START, ids, whole.start, StarsLog::default())?;
+        let ids = IdWords::pack(COMPUTE_STREAM, task, self.id_mode, is_mixed);
+        self.log([StarsLog::TASK_START, 0], ids, whole.start, StarsLog::default())?;
         if is_mixed {
             let context = StarsLog { context_type: MIX_AIC_CONTEXT, ..Default::default() };
-            self.log(StarsLog::CONTEXT_START, ids, run.start, context)?;
-            self.log(StarsLog::CONTEXT_END, ids, run.end, context)?;
+            self.log([StarsLog::CONTEXT_START, 0], ids, run.start, context)?;
+            self.log([StarsLog::CONTEXT_END, 0], ids, run.end, context)?;
         }
-        self.log(StarsLog::TASK_END, ids, whole.end, StarsLog::default())?;
+        self.log([StarsLog::TASK_END, 0], ids, whole.end, StarsLog::default())?;
 
         if self.process.level > 0 {
             self.describe(operator, name, core_type, launch.end)?;
             self.measure(operator, ids, run)?;
         }
-        Ok(launch.start)
+        Ok(())
     }
 
     fn describe(&mut self, operator: &Operator, name: u64, core_type: &str, time_ns: i64) -> io::Result<()> {

@@ -6,13 +6,11 @@ use std::{fs, io};
 use fastrand::Rng;
 use serde_json::json;
 
-/// One tick of the device's 50 MHz counter, and two of the host's.
-pub(crate) const TICK_NS: i64 = 20;
+use crate::Job;
+use crate::events::{START_NS, TICK_NS};
+
 pub(super) const CORE_MHZ: u64 = 1800;
 pub(super) const CUBE_CORES: u16 = 20;
-
-/// 2026-01-01, 00:00 UTC.
-const START_NS: i64 = 1_767_225_600_000_000_000;
 
 /// One process, and what its clocks read when the recording began.
 pub(super) struct Process {
@@ -21,23 +19,24 @@ pub(super) struct Process {
     pub device: u16,
     pub pid: u32,
     pub level: u32,
-    pub start_ns: i64,
+    /// How far its Unix clock is ahead of the true one.
+    clock_offset_ns: i64,
     monotonic: u64,
     host_counter: u64,
     device_counter: u64,
 }
 
 impl Process {
-    pub fn new(rank: u32, host: u32, device: u16, level: u32, random: &mut Rng) -> Self {
+    pub fn new(job: &Job, rank: u32, random: &mut Rng) -> Self {
         let mut reading = || random.u64(1 << 40..1 << 46);
         let (monotonic, host_counter, device_counter) = (reading(), reading(), reading());
         Self {
             rank,
-            host,
-            device,
+            host: job.host_of(rank),
+            device: (rank % job.ranks_per_host) as u16,
             pid: 20_000 + rank,
-            level,
-            start_ns: START_NS,
+            level: job.level,
+            clock_offset_ns: job.clock_offset_ns(rank),
             monotonic,
             host_counter,
             device_counter,
@@ -45,11 +44,11 @@ impl Process {
     }
 
     pub fn stamp(&self, unix_ns: i64) -> u64 {
-        self.host_counter.wrapping_add_signed((unix_ns - self.start_ns) / (TICK_NS / 2))
+        self.host_counter.wrapping_add_signed((unix_ns - START_NS) / (TICK_NS / 2))
     }
 
     pub fn tick(&self, unix_ns: i64) -> u64 {
-        self.device_counter.wrapping_add_signed((unix_ns - self.start_ns) / TICK_NS)
+        self.device_counter.wrapping_add_signed((unix_ns - START_NS) / TICK_NS)
     }
 
     pub fn write_metadata(&self, capture: &Path, end_ns: i64) -> io::Result<()> {
@@ -65,8 +64,8 @@ impl Process {
         });
         let reading = |counter: u64| format!("clock_monotonic_raw: {}\ncntvct: {counter}\n", self.monotonic);
         let moment = |key: &str, unix_ns: i64| {
-            let monotonic = self.monotonic.wrapping_add_signed(unix_ns - self.start_ns);
-            json!({key: (unix_ns / 1000).to_string(), "clockMonotonicRaw": monotonic.to_string()}).to_string()
+            let monotonic = self.monotonic.wrapping_add_signed(unix_ns - START_NS);
+            json!({key: ((unix_ns + self.clock_offset_ns) / 1000).to_string(), "clockMonotonicRaw": monotonic.to_string()}).to_string()
         };
 
         let device = (format!("device_{}", self.device), format!(".{}", self.device), vec![npu]);
@@ -82,7 +81,7 @@ impl Process {
                 "CPU": [{"Frequency": "100.000000"}], "DeviceInfo": npus,
             });
             write("info.json", info.to_string())?;
-            write("start_info", moment("collectionTimeBegin", self.start_ns))?;
+            write("start_info", moment("collectionTimeBegin", START_NS))?;
             write("end_info", moment("collectionTimeEnd", end_ns))?;
             write("host_start.log", format!("[Host]\n{}cntvct_diff: 0\n", reading(self.host_counter)))?;
             fs::write(directory.join("sample.json"), sample.to_string())?;

@@ -1,7 +1,9 @@
 //! Writes one 910B capture, as the runtime and the device would report each event.
 
+mod collective;
 mod kernel;
 mod metadata;
+mod samplers;
 mod slices;
 
 use std::collections::BTreeMap;
@@ -10,36 +12,56 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use npulake_format::IntoBytes;
 use npulake_format::device::{IdMode, IdWords, StarsHeader, StarsLog, TaskFlip, TsHeader, TsRecord};
-use npulake_format::host::{ApiRecord, Header, Level, MAGIC, RUNTIME_TYPES, StreamSpec, TaskTrack, dictionary};
+use npulake_format::host::{
+    ACL_FAMILIES, ApiRecord, Header, Level, MAGIC, RUNTIME_TYPES, StreamSpec, TaskTrack, dictionary,
+};
+use npulake_format::{IntoBytes, hccl};
 
-pub(crate) use self::kernel::KernelRun;
 use self::metadata::Process;
-pub(crate) use self::metadata::TICK_NS;
 use self::slices::Slices;
 use crate::Job;
+use crate::events::{START_NS, Step, TICK_NS, Work};
 
 const LAST_TASK_ID: u16 = 65534;
-const ACL_RTS: u32 = 3;
-const ACL_NN: u32 = 5;
 
-pub(crate) struct CaptureWriter {
+/// Writes a rank's capture into `directory`, and returns its `PROF_*` directory.
+pub(crate) fn write(directory: &Path, job: &Job, rank: u32, steps: &[Step]) -> io::Result<PathBuf> {
+    let mut capture = CaptureWriter::new(directory, job, rank)?;
+    for step in steps {
+        for launch in &step.launches {
+            match &launch.work {
+                Work::Kernel(operator) => capture.kernel(operator, launch)?,
+                Work::Collective(collective) => capture.collective(collective, launch)?,
+            }
+        }
+        capture.call("aclrtSynchronizeStream", step.synchronising.clone())?;
+    }
+    let end_ns = steps.last().map_or(START_NS, |step| step.synchronising.end) + 100_000;
+    if let Some(interval) = job.sample_every {
+        capture.sample(interval, end_ns)?;
+    }
+    capture.finish(end_ns)
+}
+
+struct CaptureWriter<'a> {
+    job: &'a Job,
     path: PathBuf,
     process: Process,
     id_mode: IdMode,
     host: Slices,
     device: Slices,
-    first_task_id: u16,
     next_task_ids: BTreeMap<u16, u16>,
     hashes: BTreeMap<u64, String>,
     types: BTreeMap<(Level, &'static str), u32>,
     random: Rng,
 }
 
-impl CaptureWriter {
-    pub fn new(directory: &Path, job: &Job, rank: u32, host: u32, device: u16, mut random: Rng) -> io::Result<Self> {
-        let process = Process::new(rank, host, device, job.level, &mut random);
+impl<'a> CaptureWriter<'a> {
+    fn new(directory: &Path, job: &'a Job, rank: u32) -> io::Result<Self> {
+        let mut random = Rng::with_seed(job.seed ^ u64::from(rank + 1) << 32);
+        let process = Process::new(job, rank, &mut random);
+        let device = process.device;
         let path = directory.join(format!("PROF_{:06}_20260101000000000_{:08}SYNTHETC", rank + 1, process.pid));
         let mut this = Self {
             host: Slices::new(path.join("host/data"), None, job.slice_bytes)?,
@@ -47,13 +69,13 @@ impl CaptureWriter {
             path,
             process,
             id_mode: if job.expanded_ids { IdMode::Expanded } else { IdMode::Plain },
-            first_task_id: job.first_task_id,
+            job,
             next_task_ids: BTreeMap::new(),
             hashes: BTreeMap::new(),
-            types: BTreeMap::from([((Level::NODE, "launch"), 5)]),
+            types: BTreeMap::from([((Level::NODE, "launch"), 5), ((Level::COMMUNICATION, "master"), hccl::MASTER)]),
             random,
         };
-        let header = this.header(Level::RUNTIME, 804, this.start_ns());
+        let header = this.header(Level::RUNTIME, 804, START_NS);
         this.host.append(
             StreamSpec::STREAM,
             StreamSpec { header, expanded: job.expanded_ids.into(), ..Default::default() }.as_bytes(),
@@ -61,17 +83,13 @@ impl CaptureWriter {
         Ok(this)
     }
 
-    pub fn start_ns(&self) -> i64 {
-        self.process.start_ns
-    }
-
     /// An ACL call.
-    pub fn call(&mut self, name: &'static str, time: Range<i64>) -> io::Result<()> {
+    fn call(&mut self, name: &'static str, time: Range<i64>) -> io::Result<()> {
         self.api(Level::ACL, name, 0, time)
     }
 
     /// Closes the capture and returns its path.
-    pub fn finish(mut self, end_ns: i64) -> io::Result<PathBuf> {
+    fn finish(mut self, end_ns: i64) -> io::Result<PathBuf> {
         for (hash, text) in &self.hashes {
             self.host.append(dictionary::HASHES, format!("{hash}:{text}\n").as_bytes())?;
         }
@@ -85,7 +103,14 @@ impl CaptureWriter {
     }
 
     fn api(&mut self, level: Level, name: &'static str, item: u64, time: Range<i64>) -> io::Result<()> {
-        let fresh = (if name.starts_with("aclnn") { ACL_NN } else { ACL_RTS }) << 16 | self.types.len() as u32;
+        let family = if name.starts_with("aclnn") {
+            "ACL_NN"
+        } else if name.starts_with("Hccl") {
+            "HOST_HCCL"
+        } else {
+            "ACL_RTS"
+        };
+        let fresh = ACL_FAMILIES.value(family).unwrap_or_default() << 16 | self.types.len() as u32;
         let kind = *self.types.entry((level, name)).or_insert(fresh);
         let (begin, end) = (self.process.stamp(time.start), self.process.stamp(time.end));
         let record =
@@ -113,7 +138,7 @@ impl CaptureWriter {
     /// Puts a task on a stream at `host_ns`, and returns its id. If ids wrap, both sides report a
     /// flip first: the device just before the task starts at `device_ns`.
     fn submit(&mut self, stream: u16, runtime_type: &'static str, host_ns: i64, device_ns: i64) -> io::Result<u16> {
-        let mut task = *self.next_task_ids.entry(stream).or_insert(self.first_task_id);
+        let mut task = *self.next_task_ids.entry(stream).or_insert(self.job.first_task_id);
         if task > LAST_TASK_ID {
             self.track(stream, 0, "FLIP_TASK", host_ns - TICK_NS)?;
             let header = TsHeader {
@@ -148,8 +173,8 @@ impl CaptureWriter {
         self.host.append(TaskTrack::STREAM, track.as_bytes())
     }
 
-    fn log(&mut self, function: u8, ids: IdWords, time_ns: i64, rest: StarsLog) -> io::Result<()> {
-        let header = StarsHeader::new(function, self.device.count(StarsLog::STREAM), 0);
+    fn log(&mut self, [function, sqe_type]: [u8; 2], ids: IdWords, time_ns: i64, rest: StarsLog) -> io::Result<()> {
+        let header = StarsHeader::new(function, self.device.count(StarsLog::STREAM), sqe_type);
         self.device
             .append(StarsLog::STREAM, StarsLog { header, ids, tick: self.process.tick(time_ns), ..rest }.as_bytes())
     }

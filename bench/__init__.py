@@ -1,0 +1,1 @@
+"""The benchmarks. Each prints ratios that were measured side by side, in one run."""

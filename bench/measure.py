@@ -1,0 +1,83 @@
+"""Times commands, and prints tables."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+MIB = 1 << 20
+Command = Sequence[str | Path | int]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: int
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.peak_bytes / MIB:.0f} MiB"
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Where things are, and how often to repeat a measurement."""
+
+    binaries: Path
+    work: Path
+    shared: Path
+    repeats: int
+
+    @property
+    def npulake(self) -> Path:
+        return self.binaries / "npulake"
+
+    @property
+    def lake(self) -> Path:
+        return self.work / "lake"
+
+    def time(self, command: Command, fresh: Path | None = None, repeats: int | None = None) -> Cost:
+        """The quickest of several runs, with `fresh` deleted before each."""
+        costs = []
+        for _ in range(repeats or self.repeats):
+            if fresh:
+                shutil.rmtree(fresh, ignore_errors=True)
+            costs.append(run(command))
+        return min(costs, key=lambda cost: cost.seconds)
+
+    def convert(self, source: Path, *options: str | int, repeats: int | None = None) -> Cost:
+        return self.time([self.npulake, "convert", source, "-o", self.lake, *options], self.lake, repeats)
+
+    def generate(self, name: str, *options: str | int) -> Path:
+        """A generated job, which is kept for the next run."""
+        if not (path := self.work / name).exists():
+            run([self.binaries / "npulake-synth", draft := path.with_suffix(".draft"), *options])
+            draft.rename(path)
+        return path
+
+
+def run(command: Command) -> Cost:
+    with tempfile.TemporaryFile() as errors:
+        started = time.perf_counter()
+        process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        if status != 0:
+            errors.seek(0)
+            raise SystemExit(f"{command} failed:\n{errors.read().decode()[-2000:]}")
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+
+
+def size_of(path: Path) -> int:
+    return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Markdown, a row at a time, as the measurements come in."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
