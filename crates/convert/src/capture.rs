@@ -10,8 +10,9 @@ use twox_hash::XxHash64;
 
 use crate::about::About;
 use crate::discover::name_of;
-use crate::link::link;
+use crate::link::{StepRule, link};
 use crate::output::Output;
+use crate::sources::raw::wrapper;
 use crate::sources::{Profile, Source};
 use crate::stages;
 
@@ -27,7 +28,10 @@ pub struct Capture {
 
 /// The choices that change what a conversion writes.
 #[derive(Debug, Clone, Default, Hash)]
-pub struct Options {}
+pub struct Options {
+    /// Defines the steps, in place of those that the capture marks.
+    pub steps_from: Option<StepRule>,
+}
 
 /// Tells whether a capture needs converting again.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -131,6 +135,7 @@ impl Capture {
             status: status.name(),
             problem: statement.problem.clone(),
             sources: read.iter().unique().join(","),
+            framework: wrapper::framework_of(&self.path),
             path: self.path.to_string_lossy().into(),
             host_name,
             host_uid,

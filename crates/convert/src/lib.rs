@@ -22,3 +22,4 @@ mod stages;
 
 pub use capture::{Capture, Fingerprint, Options, Outcome, Status};
 pub use discover::{DiscoverError, Discovery, discover};
+pub use link::{StepRule, StepRuleError};

@@ -22,7 +22,7 @@ mod batch;
 pub mod cli;
 
 pub use batch::{Action, Batch, BatchError, Report};
-pub use npulake_convert::{Capture, DiscoverError, Discovery, Options, Status, discover};
+pub use npulake_convert::{Capture, DiscoverError, Discovery, Options, Status, StepRule, StepRuleError, discover};
 pub use npulake_export as export;
 pub use npulake_lake::{self as lake, Lake, RunName};
 pub use npulake_queries::View;

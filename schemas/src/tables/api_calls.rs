@@ -26,5 +26,8 @@ table! {
         parent_call_id: Option<i64>,
         /// The number of calls around it.
         depth: i32,
+        /// Where it began, in `torch_ops`: a dequeue, whose parent is the operator, or else the
+        /// innermost operator.
+        torch_op_id: Option<i64>,
     }
 }

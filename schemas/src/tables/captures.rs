@@ -9,6 +9,8 @@ table! {
         problem: Option<String>,
         /// The forms of input that were read, such as `raw`.
         sources: String,
+        /// The framework whose profiler recorded it: `torch` or `mindspore`.
+        framework: Option<&'static str>,
         /// Where the capture was when it was converted.
         path: String,
         /// The machine's name.

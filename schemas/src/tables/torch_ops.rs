@@ -22,6 +22,9 @@ table! {
         parent_op_id: Option<i64>,
         /// The number of operators around it.
         depth: i32,
+        /// For an operator, the innermost one of any thread that was open when it began. torch_npu
+        /// takes that as its parent, which puts backward operators below the main thread's.
+        outer_op_id: Option<i64>,
         /// The innermost Python call around it, in `python_calls`.
         python_call_id: Option<i64>,
         /// The innermost `nn.Module` around it.
@@ -38,7 +41,7 @@ table! {
         input_dtypes: Option<Text>,
         /// The Python stack, innermost frame first, joined by `;`.
         call_stack: Option<Text>,
-        /// The step in which it began, in `steps`.
+        /// The step in which it began, in `steps`; for a dequeue, in which it was enqueued.
         step_id: Option<i64>,
     }
 }

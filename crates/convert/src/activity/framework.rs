@@ -2,7 +2,7 @@
 
 use npulake_schemas::Text;
 
-use super::Id;
+use super::{Activity, Call, Id, Span};
 
 /// A row of `torch_ops`, which says what the fields mean.
 #[derive(Debug, Clone, Copy, Default)]
@@ -53,3 +53,59 @@ pub(crate) enum PythonKind {
     C,
     GarbageCollection,
 }
+
+/// What `link` finds out about a [`TorchOp`]. `torch_ops` says what the fields mean.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct OpLinks {
+    pub depth: u16,
+    pub outer: Option<Id<TorchOp>>,
+    pub python_call: Option<Id<PythonCall>>,
+    pub module: Option<Text>,
+    pub step: Option<u32>,
+    /// For a dequeue: its enqueue.
+    pub enqueue: Option<Id<TorchOp>>,
+}
+
+/// What `link` adds. Each list is empty in a capture without torch operators.
+#[derive(Debug, Default)]
+pub(crate) struct Links {
+    /// One for each torch operator.
+    pub ops: Vec<OpLinks>,
+    /// For each call into CANN, the dequeue or else the innermost operator in which it began.
+    pub calls: Vec<Option<Id<TorchOp>>>,
+}
+
+impl Links {
+    pub fn op_around(&self, call: Id<Call>) -> Option<Id<TorchOp>> {
+        *self.calls.get(call.index())?
+    }
+}
+
+impl Activity {
+    /// The operator that a call into CANN works for, directly or through the task queue.
+    pub fn operator_behind(&self, call: Id<Call>) -> Option<Id<TorchOp>> {
+        let around = self.links.op_around(call)?;
+        let op = &self.torch_ops[around];
+        if op.kind == OpKind::Dequeue { op.parent } else { Some(around) }
+    }
+}
+
+macro_rules! span {
+    ($($kind:ty),+) => {$(
+        impl Span for $kind {
+            fn thread(&self) -> u32 {
+                self.thread
+            }
+
+            fn start(&self) -> i64 {
+                self.start
+            }
+
+            fn end(&self) -> i64 {
+                self.end
+            }
+        }
+    )+};
+}
+
+span!(TorchOp, PythonCall);

@@ -9,10 +9,12 @@ mod id;
 mod nesting;
 mod task;
 
-use npulake_schemas::{CommGroup, CommOp, CommTask, DeviceMarker, Iteration, Marker, MemoryEvent, Step, StepMark};
+use npulake_schemas::{
+    CommGroup, CommOp, CommTask, DeviceMarker, Iteration, Marker, MemoryEvent, MemoryRecycle, Step, StepMark,
+};
 
 pub(crate) use call::{Call, nest_calls, sort_calls};
-pub(crate) use framework::{OpKind, PythonCall, PythonKind, TorchOp};
+pub(crate) use framework::{Links, OpKind, OpLinks, PythonCall, PythonKind, TorchOp};
 pub(crate) use id::Id;
 pub(crate) use nesting::{Nesting, Span};
 pub(crate) use task::{CoreUsage, MemoryCopy, Operator, Pipe, Pmu, Task, TaskKey, Tensors};
@@ -39,6 +41,8 @@ pub(crate) struct Activity {
     pub markers: Vec<Marker>,
     pub device_markers: Vec<DeviceMarker>,
     pub memory_events: Vec<MemoryEvent>,
+    pub memory_recycles: Vec<MemoryRecycle>,
+    pub links: Links,
 }
 
 impl Activity {

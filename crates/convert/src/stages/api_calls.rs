@@ -3,7 +3,7 @@
 use npulake_format::host::Level;
 use npulake_schemas::{ApiCall, Text};
 
-use crate::activity::Activity;
+use crate::activity::{Activity, Id};
 use crate::output::Output;
 
 pub(super) fn write(activity: &Activity, out: &Output) {
@@ -35,6 +35,7 @@ pub(super) fn write(activity: &Activity, out: &Output) {
             item: call.item,
             parent_call_id: call.parent.map(i64::from),
             depth: call.depth.into(),
+            torch_op_id: activity.links.op_around(Id::new(index)).map(i64::from),
         }
     });
 }

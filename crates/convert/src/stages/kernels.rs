@@ -13,6 +13,7 @@ pub(super) fn write(activity: &Activity, out: &Output) {
         let (index, operator) = kernels[row];
         let (task, operator) = (&activity.tasks[index as usize], &activity.operators[operator]);
         let Pmu { cube, vector, cube_utilization } = task.pmu.map_or(&unmeasured, |id| &activity.pmu[id]);
+        let torch_op = task.call.and_then(|call| activity.operator_behind(call));
         Kernel {
             device_id: task.device.into(),
             task_uid: index.into(),
@@ -41,8 +42,8 @@ pub(super) fn write(activity: &Activity, out: &Output) {
             model_id: task.model.map(i64::from),
             call_id: task.call.map(i64::from),
             launch_ns: task.call.map(|call| activity.calls[call].start),
-            torch_op_id: None,
-            torch_op: None,
+            torch_op_id: torch_op.map(i64::from),
+            torch_op: torch_op.map(|op| activity.torch_ops[op].name),
             step_id: task.step.map(i64::from),
             aic_cycles: cube.cycles,
             aic_time_ns: cube.time_ns,

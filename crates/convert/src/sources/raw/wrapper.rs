@@ -8,6 +8,9 @@ use npulake_format::metadata::Json;
 use super::prof_folder::ProfFolder;
 use crate::discover::{Folder, name_of};
 
+/// How far below its wrapper a capture can lie, as `PROF_*/msprof_*.db` does.
+const MAX_DEPTH: usize = 2;
+
 /// Whether a framework's profiler made this directory. Users rename them, so look inside too.
 pub(crate) fn is_wrapper(path: &Path) -> bool {
     let marks = ["profiler_info.json", "profiler_metadata.json", "FRAMEWORK", "ASCEND_PROFILER_OUTPUT"];
@@ -23,6 +26,24 @@ pub(crate) fn home_of(prof: &Path) -> PathBuf {
     wrapper.map_or_else(|| prof.into(), |wrapper| wrapper.path)
 }
 
+/// The framework whose wrapper `path` is, or lies in.
+pub(crate) fn framework_of(path: &Path) -> Option<&'static str> {
+    let wrapper = path.ancestors().take(MAX_DEPTH + 1).find(|path| is_wrapper(path))?;
+    let is_mindspore = name_of(wrapper).ends_with("_ascend_ms")
+        || profiler_info(wrapper).is_some_and(|info| info.value("ms_version").is_some());
+    Some(if is_mindspore { "mindspore" } else { "torch" })
+}
+
+/// A wrapper's `profiler_info[_<rank>].json`.
+pub(crate) fn profiler_info(wrapper: &Path) -> Option<Json> {
+    let files = Folder::list(wrapper).ok()?.files;
+    Json::parse(&fs::read(files.iter().find(|file| info_suffix(file).is_some())?).ok()?).ok()
+}
+
+fn info_suffix(file: &Path) -> Option<&str> {
+    name_of(file).strip_prefix("profiler_info")?.strip_suffix(".json")
+}
+
 /// The rank that the wrapper around `path` states.
 pub(crate) fn rank_around(path: &Path) -> Option<i32> {
     rank_in(&around(path)?)
@@ -31,8 +52,7 @@ pub(crate) fn rank_around(path: &Path) -> Option<i32> {
 /// The rank that a wrapper states, in the name of its `profiler_info` file or else inside it.
 pub(crate) fn rank_in(wrapper: &Folder) -> Option<i32> {
     let rank = |file: &PathBuf| {
-        let suffix = name_of(file).strip_prefix("profiler_info")?.strip_suffix(".json")?;
-        let named = suffix.strip_prefix('_').and_then(|rank| rank.parse().ok());
+        let named = info_suffix(file)?.strip_prefix('_').and_then(|rank| rank.parse().ok());
         named.or_else(|| Json::parse(&fs::read(file).ok()?).ok()?.number("rank_id"))
     };
     wrapper.files.iter().find_map(rank).filter(|&rank| rank >= 0)

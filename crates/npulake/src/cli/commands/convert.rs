@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::{Action, Batch, Discovery, Lake, Report, RunName, Status};
+use crate::{Action, Batch, Discovery, Lake, Options, Report, RunName, Status, StepRule};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::Exit;
@@ -31,6 +31,9 @@ pub struct Args {
     /// Threads to use [default: one per core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
+    /// Define steps by `marker:REGEX` (an mstx marker or a torch range) or `kernel:REGEX`
+    #[arg(long, value_name = "RULE")]
+    steps_from: Option<StepRule>,
     /// Also convert captures that are unchanged, or have shrunk
     #[arg(long)]
     force: bool,
@@ -40,11 +43,16 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let started = Instant::now();
     let found = crate::discover(&args.inputs)?;
     let lake = Lake::create(&args.output)?;
-    let batch = Batch { run: args.run.clone(), jobs: args.jobs, force: args.force, ..Batch::default() };
+    let options = Options { steps_from: args.steps_from.clone() };
+    let batch = Batch { run: args.run.clone(), options, jobs: args.jobs, force: args.force, ..Batch::default() };
     let (reports, exit) = with_progress(&batch, &found, &lake)?;
 
     let mut out = io::stdout().lock();
     summarise(&mut out, &reports, started.elapsed())?;
+    let lacks_steps = |report: &&Report| report.action == Action::Converted && !report.rows.contains_key("steps");
+    if let (Some(_), unmatched @ 1..) = (&args.steps_from, reports.iter().filter(lacks_steps).count()) {
+        writeln!(out, "--steps-from matches nothing in {}", units::counted(unmatched, "capture"))?;
+    }
     writeln!(out, "Next: npulake analyze {}", print::shell_word(&args.output.to_string_lossy()))?;
     Ok(exit)
 }

@@ -1,0 +1,108 @@
+//! Chooses a capture's steps, and finds the step of an instant.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use itertools::Itertools;
+use npulake_format::torch::STEP_PREFIX;
+use npulake_schemas::{Step, Texts};
+
+use super::StepRule;
+use crate::activity::{Activity, OpKind};
+use crate::output::Output;
+
+/// What can mark steps, the best first.
+const SOURCES: [&str; 3] = ["profiler_step", "user_step", "graph_iteration"];
+
+/// Steps of one kind, for each device by start.
+pub(super) struct Steps {
+    devices: BTreeMap<Option<i32>, Vec<Step>>,
+}
+
+impl Steps {
+    /// The steps that a rule gives, or else the best that the sources found.
+    pub fn choose(activity: &mut Activity, rule: Option<&StepRule>, out: &Output) -> Self {
+        let mut found = mem::take(&mut activity.steps);
+        if let Some(rule) = rule {
+            found = rule.steps(activity, &out.texts);
+            forget_steps(activity);
+            if found.is_empty() {
+                out.ledger.open("--steps-from", 0).remark("matches nothing, so the capture has no steps");
+            }
+        } else if let ranges @ [_, ..] = &profiler_steps(activity, &out.texts)[..] {
+            found = ranges.into();
+        } else if let Some(best) = SOURCES.into_iter().find(|&source| found.iter().any(|step| step.source == source)) {
+            found.retain(|step| step.source == best);
+        }
+
+        found.retain(|step| u32::try_from(step.step_id).is_ok() && step.start_ns <= step.end_ns);
+        if found.iter().any(|step| step.device_id.is_none()) {
+            let devices = devices_of(activity);
+            let on_devices = |step: Step| match step.device_id {
+                None if !devices.is_empty() => devices.iter().map(|&id| Step { device_id: Some(id), ..step }).collect(),
+                _ => vec![step],
+            };
+            found = found.into_iter().flat_map(on_devices).collect();
+        }
+        Self::new(found)
+    }
+
+    pub fn new(mut steps: Vec<Step>) -> Self {
+        steps.sort_by_key(|step| step.start_ns);
+        let mut devices: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for step in steps.into_iter().unique_by(|step| (step.device_id, step.step_id)) {
+            devices.entry(step.device_id).or_default().push(step);
+        }
+        Self { devices }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Step> {
+        self.devices.values().flatten()
+    }
+
+    pub fn into_rows(self) -> Vec<Step> {
+        self.devices.into_values().flatten().collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.devices.is_empty()
+    }
+
+    /// Whether the host marked them, so that the device does their work later.
+    pub fn are_host_ranges(&self) -> bool {
+        self.iter().next().is_some_and(|step| step.is_host_range)
+    }
+
+    /// The latest step that holds an instant of a device, or of the host.
+    #[inline]
+    pub fn at(&self, device: Option<i32>, time: i64) -> Option<u32> {
+        let shared = || self.devices.values().next().filter(|_| device.is_none() || self.are_host_ranges());
+        let steps = self.devices.get(&device).or_else(shared)?;
+        let step = steps[..steps.partition_point(|step| step.start_ns <= time)].last()?;
+        (time <= step.end_ns).then_some(step.step_id as u32)
+    }
+}
+
+fn profiler_steps(activity: &Activity, texts: &Texts) -> Vec<Step> {
+    let ranges = activity.torch_ops.iter().filter(|op| op.kind == OpKind::Operator);
+    let steps = ranges.filter_map(|op| {
+        let step_id = texts[op.name].strip_prefix(STEP_PREFIX)?.parse().ok()?;
+        let (start_ns, end_ns) = (op.start, op.end);
+        Some(Step { device_id: None, step_id, source: SOURCES[0], start_ns, end_ns, is_host_range: true })
+    });
+    steps.collect()
+}
+
+fn devices_of(activity: &Activity) -> BTreeSet<i32> {
+    let mut devices = BTreeSet::new();
+    devices.extend(activity.tasks.iter().map(|task| i32::from(task.device)).dedup());
+    devices.extend(activity.comm_ops.iter().map(|op| op.device_id).dedup());
+    devices
+}
+
+/// Drops the step numbers that sources gave, which mean nothing under a rule.
+fn forget_steps(activity: &mut Activity) {
+    activity.tasks.iter_mut().for_each(|task| task.step = None);
+    activity.comm_ops.iter_mut().for_each(|op| op.step_id = None);
+    activity.memory_events.iter_mut().for_each(|event| event.step_id = None);
+}
