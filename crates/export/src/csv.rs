@@ -20,6 +20,8 @@ pub(crate) enum Style {
     /// Three decimals, `N/A` for null, and a tab after a point in time, which keeps a spreadsheet
     /// from rounding it. A column's name ends at a `#`, so that several can have the same.
     Vendor,
+    /// As torch_npu writes: like `Exact`, with the tab.
+    Torch,
 }
 
 /// Writes a result with its header, and returns whether it had rows.
@@ -67,7 +69,7 @@ fn push_cell(out: &mut Vec<u8>, cell: Cell, style: Style) -> Result<()> {
         Cell::Float(value) => write!(out, "{value:?}")?,
         Cell::Micros(nanos) => {
             push_micros(out, nanos);
-            out.extend((is_vendor && nanos >= EPOCH_NS).then_some(b'\t'));
+            out.extend((style != Style::Exact && nanos >= EPOCH_NS).then_some(b'\t'));
         }
         Cell::Text(text) => {
             out.extend(is_formula(text).then_some(b'\''));

@@ -1,19 +1,23 @@
 //! The vendor's export: CSV files and `msprof.json`, under its names and headers.
 //!
 //! Each file in `sql/csv/` is the query for the CSV of its name, and each in `sql/timeline/` holds
-//! the queries for one process of the timeline.
+//! the queries for one process of the timeline. A torch capture also gets those in `sql/torch/`,
+//! which replace any of the same name.
 
 mod metrics;
 mod reduces;
 mod script;
 mod timeline;
+mod torch;
 
 use std::path::Path;
 
+use datafusion::prelude::DataFrame;
 use npulake_lake::{Commit, Lake};
 use npulake_query::Session;
 
 use self::script::Script;
+use self::torch::Torch;
 use crate::Result;
 use crate::csv::{self, Style};
 use crate::pipeline::NewFile;
@@ -23,21 +27,27 @@ use crate::pipeline::NewFile;
 pub async fn export(lake: &Lake, capture: &Commit, folder: &Path) -> Result<Vec<String>> {
     let session = Session::over(lake, [capture.clone()])?;
     let metric_columns = metrics::columns(&session).await?;
+    let torch = Torch::of(&session).await?;
+    let torch_scripts = if torch.is_some() { Script::all_for("torch", capture) } else { Vec::new() };
     let mut written = Vec::new();
 
     for script in Script::all_for("csv", capture) {
-        let name = format!("{}.csv", script.name);
+        if torch_scripts.iter().any(|theirs| theirs.name == script.name) {
+            continue;
+        }
         let mut sql = script.sql.replace("{metric_columns}", &metric_columns);
         if sql.contains("{reduce_columns}") {
             sql = sql.replace("{reduce_columns}", &reduces::columns(&session).await?);
         }
         let result = session.sql(&sql).await?;
-        if NewFile::create(&folder.join(&name))?
-            .fill(async |file| csv::write(result, Style::Vendor, file).await)
-            .await?
-        {
-            written.push(name);
+        if let Some(torch) = torch.as_ref().filter(|_| script.name == "op_summary") {
+            let details = torch.kernel_details(result.clone())?;
+            written.extend(write_csv(details, Style::Vendor, folder, "kernel_details").await?);
         }
+        written.extend(write_csv(result, Style::Vendor, folder, script.name).await?);
+    }
+    for script in torch_scripts {
+        written.extend(write_csv(session.sql(script.sql).await?, Style::Torch, folder, script.name).await?);
     }
 
     let name = "msprof.json";
@@ -46,4 +56,12 @@ pub async fn export(lake: &Lake, capture: &Commit, folder: &Path) -> Result<Vec<
         written.push(name.into());
     }
     Ok(written)
+}
+
+/// Returns the file's name, if it has rows.
+async fn write_csv(result: DataFrame, style: Style, folder: &Path, kind: &str) -> Result<Option<String>> {
+    let name = format!("{kind}.csv");
+    let has_rows =
+        NewFile::create(&folder.join(&name))?.fill(async |file| csv::write(result, style, file).await).await?;
+    Ok(has_rows.then_some(name))
 }
