@@ -1,6 +1,6 @@
 -- What each rank exchanged with each other: one row per link and direction. The source is the rank whose
--- task moved the data, even if it read from its peer. A peer's rank is known where the framework
--- declares its groups, and in HCCL's world group.
+-- task moved the data, even if it read from its peer. A peer's rank is known if the framework
+-- declares its groups, or if that peer's capture is in the run.
 --
 -- needs comm_tasks: Record a distributed job with msprof --hccl=on --task-time=l1, or torch_npu's
 --   ProfilerLevel.Level1.

@@ -1,7 +1,6 @@
 //! `comm_arrivals`.
 
 use foldhash::HashMap;
-use npulake_intervals::{Interval, IntervalSet};
 use npulake_schemas::{CommArrival, CommOp, Text, Texts};
 
 use super::timeline::{Kind, Origin, Timeline};
@@ -15,7 +14,9 @@ impl Pairs {
     pub fn new(activity: &Activity) -> Self {
         let mut pairs = HashMap::default();
         for task in &activity.comm_tasks {
-            let (Some(op), Some(local), Some(remote)) = (task.comm_op_id, task.local_rank, task.remote_rank) else { continue };
+            let (Some(op), Some(local), Some(remote)) = (task.comm_op_id, task.local_rank, task.remote_rank) else {
+                continue;
+            };
             if local != remote {
                 let pair = Some((local.min(remote), local.max(remote)));
                 // A batch with several peers has no one partner.
@@ -26,8 +27,14 @@ impl Pairs {
     }
 }
 
-pub(super) fn rows(activity: &Activity, timeline: &Timeline, windows: &[Window], pairs: &Pairs, texts: &Texts) -> Vec<CommArrival> {
-    let (mut computing, mut free) = (Meter::new(&timeline.computing), Meter::new(&timeline.free));
+pub(super) fn rows(
+    activity: &Activity,
+    timeline: &Timeline,
+    windows: &[Window],
+    pairs: &Pairs,
+    texts: &Texts,
+) -> Vec<CommArrival> {
+    let mut previous_ns = i64::MIN;
     let mut positions: HashMap<Text, i64> = HashMap::default();
     let mut rows = Vec::new();
     for (window, work) in windows.iter().flat_map(|window| window.work.iter().map(move |work| (window, work))) {
@@ -43,6 +50,7 @@ pub(super) fn rows(activity: &Activity, timeline: &Timeline, windows: &[Window],
             }
             None => continue,
         };
+        let since_previous = std::mem::replace(&mut previous_ns, op.start_ns)..op.start_ns;
         rows.push(CommArrival {
             device_id: op.device_id,
             comm_op_id: op.comm_op_id,
@@ -55,29 +63,9 @@ pub(super) fn rows(activity: &Activity, timeline: &Timeline, windows: &[Window],
             channel,
             position,
             is_point_to_point,
-            computing_before_ns: computing.advance_to(op.start_ns),
-            free_before_ns: free.advance_to(op.start_ns),
+            computing_before_ns: timeline.computing.length_within(&since_previous),
+            free_before_ns: timeline.free.length_within(&since_previous),
         });
     }
     rows
-}
-
-/// Measures a set from one instant to the next.
-struct Meter<'a> {
-    ahead: &'a [Interval],
-    now: i64,
-}
-
-impl<'a> Meter<'a> {
-    fn new(set: &'a IntervalSet) -> Self {
-        Self { ahead: set.intervals(), now: i64::MIN }
-    }
-
-    fn advance_to(&mut self, time: i64) -> i64 {
-        let begun = self.ahead.iter().take_while(|interval| interval.start < time);
-        let covered = begun.map(|interval| interval.end.min(time) - interval.start.max(self.now)).sum();
-        self.ahead = &self.ahead[self.ahead.iter().take_while(|interval| interval.end <= time).count()..];
-        self.now = time;
-        covered
-    }
 }

@@ -1,6 +1,7 @@
 //! The Overlap Analysis process, and all else that takes a sweep over a device's work: `overlap`,
-//! `step_times`, `step_communication`, `idle_gaps` and `marker_work`.
+//! `step_times`, `step_communication`, `comm_arrivals`, `idle_gaps` and `marker_work`.
 
+mod arrivals;
 mod causes;
 mod communication;
 mod frames;
@@ -29,10 +30,12 @@ pub(super) fn write(activity: &Activity, out: &Output) {
     let launches = Launches::new(activity);
     let frames = Frame::all(activity, &out.texts);
     let causes = Causes::new(activity, &launches, &frames);
+    let pairs = arrivals::Pairs::new(activity);
     for timeline in &timelines {
         let windows = windows::cut(&timeline.work);
         out.extend(step_times::rows(activity, timeline, &windows));
         out.extend(communication::rows(activity, timeline, &windows));
+        out.extend(arrivals::rows(activity, timeline, &windows, &pairs, &out.texts));
         out.extend(gaps::rows(activity, timeline, &windows, &causes));
     }
     out.extend(marker_work::rows(activity, &timelines, &launches));

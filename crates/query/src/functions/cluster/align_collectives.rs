@@ -54,7 +54,8 @@ fn evaluate(columns: &[ArrayRef]) -> ArrayRef {
     let mut channels: BTreeMap<&str, BTreeMap<&str, Member>> = BTreeMap::new();
     for row in complete_rows(columns) {
         let members = channels.entry(channel.value(row)).or_default();
-        let member = members.entry(member.value(row)).or_insert(Member { seat: seat.value(row), collectives: Vec::new() });
+        let member =
+            members.entry(member.value(row)).or_insert(Member { seat: seat.value(row), collectives: Vec::new() });
         let (sequence, end) = (integers(&columns[3]).value(row), integers(&columns[4]).value(row));
         member.collectives.push(Collective { row, sequence, end, kind: kind.value(row) });
     }

@@ -8,8 +8,8 @@ mod trace_delay;
 use datafusion::arrow::array::{Array, ArrayRef, AsArray, Int64Array};
 use datafusion::arrow::datatypes::{DataType, Field, FieldRef, Int64Type};
 use datafusion::common::Result;
-use datafusion::logical_expr::{PartitionEvaluator, Signature, Volatility, WindowUDF, WindowUDFImpl};
 use datafusion::logical_expr::function::{PartitionEvaluatorArgs, WindowUDFFieldArgs};
+use datafusion::logical_expr::{PartitionEvaluator, Signature, Volatility, WindowUDF, WindowUDFImpl};
 
 pub(super) fn functions() -> [WindowUDF; 3] {
     [align_collectives::function(), chain_offsets::function(), trace_delay::function()]
@@ -17,7 +17,12 @@ pub(super) fn functions() -> [WindowUDF; 3] {
 
 /// A window function that maps the columns of a partition to one value per row.
 fn over_partition(name: &'static str, inputs: Vec<DataType>, output: DataType, evaluate: Evaluate) -> WindowUDF {
-    WindowUDF::new_from_impl(OverPartition { name, signature: Signature::exact(inputs, Volatility::Immutable), output, evaluate })
+    WindowUDF::new_from_impl(OverPartition {
+        name,
+        signature: Signature::exact(inputs, Volatility::Immutable),
+        output,
+        evaluate,
+    })
 }
 
 type Evaluate = fn(&[ArrayRef]) -> ArrayRef;

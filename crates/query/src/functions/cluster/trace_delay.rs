@@ -25,7 +25,10 @@ pub(super) fn function() -> WindowUDF {
 }
 
 fn fields() -> Fields {
-    ["caused_ns", "passed_on_ns", "suffered_ns"].into_iter().map(|name| Field::new(name, DataType::Int64, false)).collect()
+    ["caused_ns", "passed_on_ns", "suffered_ns"]
+        .into_iter()
+        .map(|name| Field::new(name, DataType::Int64, false))
+        .collect()
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -50,16 +53,23 @@ struct Blame {
 
 fn evaluate(columns: &[ArrayRef]) -> ArrayRef {
     let [member, collective, start, duration, excess] = [0, 1, 2, 3, 4].map(|index| integers(&columns[index]).values());
-    let mut by_member: Vec<(i64, i64, usize)> = complete_rows(columns).map(|row| (member[row], start[row], row)).collect();
+    let mut by_member: Vec<(i64, i64, usize)> =
+        complete_rows(columns).map(|row| (member[row], start[row], row)).collect();
     by_member.sort_unstable();
     let mut parts = Vec::with_capacity(by_member.len());
     for (member, rows) in by_member.chunk_by(|a, b| a.0 == b.0).enumerate() {
-        parts.extend(rows.iter().map(|&(_, _, row)| Part { row, member, excess: excess[row].clamp(0, MAX_NS), ..Part::default() }));
+        parts.extend(rows.iter().map(|&(_, _, row)| Part {
+            row,
+            member,
+            excess: excess[row].clamp(0, MAX_NS),
+            ..Part::default()
+        }));
     }
 
     let mut by_collective: Vec<usize> = (0..parts.len()).collect();
     by_collective.sort_by_cached_key(|&part| collective[parts[part].row]);
-    let collectives: Vec<&[usize]> = by_collective.chunk_by(|&a, &b| collective[parts[a].row] == collective[parts[b].row]).collect();
+    let collectives: Vec<&[usize]> =
+        by_collective.chunk_by(|&a, &b| collective[parts[a].row] == collective[parts[b].row]).collect();
     for (number, members) in collectives.iter().enumerate() {
         let length = |part: &Part| duration[part.row].clamp(0, MAX_NS);
         let transfer = members.iter().map(|&part| length(&parts[part])).min().unwrap_or(0);
@@ -72,8 +82,13 @@ fn evaluate(columns: &[ArrayRef]) -> ArrayRef {
     for number in causal_order(&parts, &collectives) {
         replay.collective(collectives[number]);
     }
-    let column = |pick: fn(&Blame) -> i64| Arc::new(Int64Array::from_iter_values(replay.blame.iter().map(pick))) as ArrayRef;
-    Arc::new(StructArray::new(fields(), vec![column(|it| it.caused), column(|it| it.passed_on), column(|it| it.suffered)], None))
+    let column =
+        |pick: fn(&Blame) -> i64| Arc::new(Int64Array::from_iter_values(replay.blame.iter().map(pick))) as ArrayRef;
+    Arc::new(StructArray::new(
+        fields(),
+        vec![column(|it| it.caused), column(|it| it.passed_on), column(|it| it.suffered)],
+        None,
+    ))
 }
 
 /// The collectives, each after all that its members started before it. `parts` is by member and start.
@@ -127,19 +142,29 @@ struct Replay<'a> {
 impl<'a> Replay<'a> {
     fn new(parts: &'a [Part], rows: usize) -> Self {
         let members = parts.last().map_or(0, |last| last.member + 1);
-        Self { parts, layers: Vec::new(), lateness: vec![Lateness::default(); members], blame: vec![Blame::default(); rows] }
+        Self {
+            parts,
+            layers: Vec::new(),
+            lateness: vec![Lateness::default(); members],
+            blame: vec![Blame::default(); rows],
+        }
     }
 
     fn collective(&mut self, members: &[usize]) {
         for &part in members.iter().filter(|&&part| self.parts[part].excess > 0) {
             let lateness = &mut self.lateness[self.parts[part].member];
             self.layers.push(Layer { part, below: *lateness });
-            *lateness = Lateness { total: lateness.total.saturating_add(self.parts[part].excess), top: Some(self.layers.len() - 1) };
+            *lateness = Lateness {
+                total: lateness.total.saturating_add(self.parts[part].excess),
+                top: Some(self.layers.len() - 1),
+            };
         }
 
         // Without any excess, the member with the least of wait plus lateness would have come last.
         let parts = || members.iter().map(|&part| self.parts[part]);
-        let Some(total) = parts().map(|part| self.lateness[part.member].total.saturating_add(part.wait)).min() else { return };
+        let Some(total) = parts().map(|part| self.lateness[part.member].total.saturating_add(part.wait)).min() else {
+            return;
+        };
         let Some(last) = parts().min_by_key(|part| part.wait) else { return };
         let mut shared = self.lateness[last.member];
         while let Some(layer) = shared.top.map(|top| &self.layers[top]).filter(|layer| layer.below.total >= total) {
