@@ -12,11 +12,12 @@
 WITH totals AS (
     SELECT
         run_name, capture_id, rank_id, device_id,
-        sum(CASE WHEN category = 'computing' THEN duration_ns ELSE 0 END) AS computing_ns,
-        sum(CASE WHEN category = 'communication' THEN duration_ns ELSE 0 END) AS communication_ns,
-        sum(CASE WHEN category = 'exposed_communication' THEN duration_ns ELSE 0 END) AS exposed_communication_ns,
-        sum(CASE WHEN category = 'free' THEN duration_ns ELSE 0 END) AS free_ns
-    FROM overlap
+        sum(computing_ns) AS computing_ns,
+        sum(communication_ns) AS communication_ns,
+        sum(exposed_communication_ns) AS exposed_communication_ns,
+        sum(free_ns) AS free_ns
+    FROM step_times
+    WHERE duration_ns > 0
     GROUP BY run_name, capture_id, rank_id, device_id
 )
 SELECT

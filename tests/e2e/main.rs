@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary so that DataFusion is linked once.
 
+mod analyses;
 mod bad_input;
 mod command_line;
 mod commits;
