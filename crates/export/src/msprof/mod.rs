@@ -4,6 +4,7 @@
 //! the queries for one process of the timeline. A torch capture also gets those in `sql/torch/`,
 //! which replace any of the same name.
 
+mod communication;
 mod metrics;
 mod reduces;
 mod script;
@@ -48,6 +49,9 @@ pub async fn export(lake: &Lake, capture: &Commit, folder: &Path) -> Result<Vec<
     }
     for script in torch_scripts {
         written.extend(write_csv(session.sql(script.sql).await?, Style::Torch, folder, script.name).await?);
+    }
+    if torch.is_some() {
+        written.extend(communication::write(&session, folder).await?);
     }
 
     let name = "msprof.json";

@@ -68,7 +68,7 @@ pub(super) fn collect(
         if is_operator {
             let is_launched = |caller| first_launches.binary_search_by_key(&(caller, device), |(op, _)| *op).is_ok();
             let is_nested = callers(calls, call).any(is_launched);
-            draft.launched.push(Launched { call, op, runs: first_run..draft.ops.len(), is_nested });
+            draft.launched.push(Launched { time: calls[call].start, op, runs: first_run..draft.ops.len(), is_nested });
         }
     }
     draft

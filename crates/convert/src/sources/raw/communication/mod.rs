@@ -13,6 +13,8 @@ mod turns;
 
 use std::ops::Range;
 
+use npulake_format::hccl::HcclInfo;
+use npulake_format::host::NodeInfo;
 use npulake_schemas::{CommOp, CommTask};
 
 pub(super) use self::host_records::HostRecords;
@@ -33,7 +35,8 @@ struct Draft {
 
 /// An operator as the host launched it. In a graph it runs many times.
 struct Launched {
-    call: Id<Call>,
+    /// When it was launched, as nearly as is known.
+    time: i64,
     /// What its runs have in common.
     op: CommOp,
     /// Its runs in [`Draft::ops`], by start. None if the task log lacks it.
@@ -51,6 +54,7 @@ pub(super) fn reconstruct(
     out: &Output,
 ) {
     let mut draft = hosted::collect(&records, launches, launch_of_task, activity, &out.texts);
+    report_missing_details(launches, recording, out);
     let mut groups = records.into_groups();
     for device in &recording.devices {
         let reports = aicpu_reports::read(device, recording, &out.texts);
@@ -63,6 +67,16 @@ pub(super) fn reconstruct(
 
     let declared = wrapper::path_around(&recording.path).map(|wrapper| groups_declared_in(wrapper, out));
     complete(activity, declared.unwrap_or_default(), &out.texts);
+}
+
+/// A level that describes operators describes HCCL's tasks too, other than its kernels.
+fn report_missing_details(launches: &[Launch], recording: &Recording, out: &Output) {
+    let has = |stem| !recording.is_level_0 && !recording.host.stream(stem).is_empty();
+    let needs_details = |launch: &Launch| launch.communication.is_some() && launch.work.is_none();
+    if has(NodeInfo::STREAM) && !has(HcclInfo::STREAM) && launches.iter().any(needs_details) {
+        let account = out.ledger.open(format!("host/data/{}", HcclInfo::STREAM), 0);
+        account.damage("is missing, so communication tasks have no ranks, links or sizes");
+    }
 }
 
 impl Draft {

@@ -10,7 +10,7 @@ use crate::sources::raw::Recording;
 /// The rows, without the operators that began before the recording.
 pub(super) fn finish(draft: Draft, recording: &Recording, texts: &Texts) -> (Vec<CommOp>, Vec<CommTask>) {
     let Draft { mut launched, mut ops, mut tasks } = draft;
-    launched.sort_by_key(|launched| launched.call);
+    launched.sort_by_key(|launched| launched.time);
     let groups = launched.iter().into_group_map_by(|it| (it.op.device_id, it.op.group_id));
     for mut group in groups.into_values() {
         // An operator that was lost keeps its number, or all after it would join the wrong peers.

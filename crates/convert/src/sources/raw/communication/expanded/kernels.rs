@@ -8,7 +8,7 @@ use npulake_schemas::{CommOp, CommTask, Texts};
 use super::super::aicpu_reports::Reports;
 use super::super::host_records::FedGroup;
 use super::fed_tasks::FedTasks;
-use crate::activity::{Activity, Call, Id, Operator, Task};
+use crate::activity::{Activity, Call, Id, Operator, Task, TaskKey};
 use crate::sources::raw::Device;
 
 /// Marks whatever runs on a group's kernel stream as communication, and returns the device's kernels
@@ -32,7 +32,9 @@ pub(super) fn mark(device: &Device, groups: &[FedGroup], activity: &mut Activity
 
 /// One run of such a kernel, and the tasks that it launched.
 pub(super) struct Expansion {
-    pub call: Id<Call>,
+    /// When the kernel was launched, and as which task. All its runs have the same.
+    pub launch: (i64, TaskKey),
+    pub call: Option<Id<Call>>,
     pub op: CommOp,
     pub kernel_end: i64,
     /// When its tasks ran. HCCL's kernel ends as soon as they are launched.
@@ -50,7 +52,7 @@ impl Expansion {
         activity: &Activity,
     ) -> Option<Self> {
         let kernel = &activity.tasks[id];
-        let (call, stream, operator) = (kernel.call?, kernel.key.stream()?, &activity.operators[kernel.operator?]);
+        let (call, stream, operator) = (kernel.call, kernel.key.stream()?, &activity.operators[kernel.operator?]);
         let running = [(stream, kernel.start), (stream, kernel.end)];
         let of_stream = between(&reports.ops, [(stream, i64::MIN), (stream, i64::MAX)], |it| (it.stream, it.time));
 
@@ -62,8 +64,8 @@ impl Expansion {
             // Only HCCL reports its operators.
             is_fused: of_stream.is_empty(),
             model_id: kernel.model.map(i64::from),
-            call_id: Some(call.into()),
-            launch_ns: Some(activity.calls[call].start),
+            call_id: call.map(i64::from),
+            launch_ns: call.map(|call| activity.calls[call].start),
             ..CommOp::default()
         };
         if let Some(report) = between(of_stream, running, |it| (it.stream, it.time)).first() {
@@ -78,7 +80,8 @@ impl Expansion {
             }
             span.end = activity.tasks[task].end;
         }
-        Some(Self { call, op, kernel_end: kernel.end, span, first_task, tasks: Vec::new() })
+        let launch = (kernel.submitted.map_or(kernel.start, i64::from), kernel.key);
+        Some(Self { launch, call, op, kernel_end: kernel.end, span, first_task, tasks: Vec::new() })
     }
 }
 

@@ -14,7 +14,7 @@ use self::kernels::Expansion;
 use super::aicpu_reports::Reports;
 use super::host_records::FedGroup;
 use super::{Draft, Launched, callers, timed};
-use crate::activity::{Activity, Call, Id, Task};
+use crate::activity::{Activity, Task};
 use crate::sources::raw::Device;
 
 /// The hardware type of the task by which an MC2 operator's main stream waits for the AI Core.
@@ -40,13 +40,13 @@ pub(super) fn collect(
     device.stream(AicpuRecord::STREAM).account.skip(strays, "of a task outside every recorded AI CPU kernel");
 
     // A kernel of a graph is launched once, and expands its operator on every run.
-    let hosted: HashMap<(Id<Call>, i32), _> =
-        draft.launched.iter().map(|it| ((it.call, it.op.device_id), it.runs.clone())).collect();
-    expansions.sort_by_key(|expansion| expansion.call);
-    for runs in expansions.chunk_by_mut(|a, b| a.call == b.call) {
-        let (call, op, first_run) = (runs[0].call, runs[0].op.clone(), draft.ops.len());
-        let calls = [call].into_iter().chain(callers(&activity.calls, call));
-        let host = calls.filter_map(|call| hosted.get(&(call, op.device_id))).last();
+    let hosted: HashMap<_, _> =
+        draft.launched.iter().map(|it| ((it.op.call_id, it.op.device_id), it.runs.clone())).collect();
+    expansions.sort_by_key(|expansion| expansion.launch);
+    for runs in expansions.chunk_by_mut(|a, b| a.launch == b.launch) {
+        let ((time, _), op, first_run) = (runs[0].launch, runs[0].op.clone(), draft.ops.len());
+        let mut calls = runs[0].call.into_iter().flat_map(|call| callers(&activity.calls, call).chain([call]));
+        let host = calls.find_map(|call| hosted.get(&(Some(call.into()), op.device_id)));
         for run in runs {
             let started = host.filter(|_| !run.op.is_fused).map(|runs| &mut draft.ops[runs.clone()]);
             let first_task = draft.tasks.len();
@@ -65,7 +65,7 @@ pub(super) fn collect(
             run.tasks = Vec::new();
         }
         if host.is_none() || draft.ops.len() > first_run {
-            draft.launched.push(Launched { call, op, runs: first_run..draft.ops.len(), is_nested: host.is_some() });
+            draft.launched.push(Launched { time, op, runs: first_run..draft.ops.len(), is_nested: host.is_some() });
         }
     }
 }
