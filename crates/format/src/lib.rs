@@ -29,6 +29,7 @@ pub mod hccl;
 pub mod host;
 pub mod host_usage;
 mod layout;
+mod log_text;
 pub mod marks;
 pub mod memscope;
 pub mod metadata;

@@ -4,6 +4,7 @@ mod archive;
 mod database;
 mod framework;
 mod ge_log;
+mod log_file;
 mod memscope;
 mod monitor;
 pub(crate) mod raw;

@@ -1,0 +1,167 @@
+//! Text logs: a quick look at any file, and a parallel pass over a long one.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::{iter, mem};
+
+use itertools::Itertools;
+use memchr::memmem::Finder;
+use rayon::prelude::*;
+
+use crate::diagnostics::Account;
+use crate::discover::{Folder, name_of};
+use crate::output::Output;
+
+/// The Unix times, from 2018 to 2100, that a record can have where no metadata says more.
+pub(super) const PLAUSIBLE_NS: Range<i64> = 1_514_764_800_000_000_000..4_102_444_800_000_000_000;
+
+/// How far a log is searched for a sign of its kind.
+const SEARCHED_BYTES: usize = 256 << 10;
+/// The same for a file that stands alone, as one that was named as an input does.
+const SEARCHED_BYTES_IF_ALONE: usize = 64 << 20;
+/// Enough to tell text from other data.
+const HEAD_BYTES: u64 = 4 << 10;
+/// What one thread parses at a time.
+const BLOCK_BYTES: u64 = 1 << 20;
+/// A longer line is given up. Real ones are about a kilobyte at most.
+const MAX_LINE_BYTES: usize = 16 << 20;
+
+/// Files that are no logs, and that fill large trees.
+const OTHER_EXTENSIONS: &str = "arrow bin c cc cpp csv db done gz h html ipynb jpeg jpg js json md npy o parquet pb \
+                                png pt pth py pyc rs rst safetensors sh slt so sql tar tgz toml xlsx yaml yml zip";
+
+/// The start of a file; empty if it cannot be read.
+pub(super) fn head(path: &Path) -> Vec<u8> {
+    let mut head = Vec::with_capacity(HEAD_BYTES as usize);
+    _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    head
+}
+
+/// The text files of a folder, under any name, near whose start `has_sign` finds something.
+pub(super) fn logs_with(folder: &Folder, has_sign: impl Fn(&[u8]) -> bool + Sync) -> Vec<&PathBuf> {
+    let is_alone = folder.files.len() == 1 && folder.folders.is_empty();
+    let searched = if is_alone { SEARCHED_BYTES_IF_ALONE } else { SEARCHED_BYTES };
+    let may_be_log = |path: &Path| {
+        let extension = name_of(path).rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_other = extension.starts_with("slice_") || OTHER_EXTENSIONS.split(' ').contains(&extension);
+        !is_other && !head(path).contains(&0)
+    };
+    let is_log = |path: &&PathBuf| may_be_log(path) && whole_lines(path, searched as u64).any(|block| has_sign(&block));
+    folder.files.par_iter().filter(is_log).collect()
+}
+
+/// The first `limit` bytes of a file, in blocks of whole lines, as far as they can be read.
+pub(super) fn whole_lines(path: &Path, limit: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
+    File::open(path).into_iter().flat_map(move |file| blocks(file.take(limit)).map_while(Result::ok))
+}
+
+/// Blocks that end with a line, but for the last one of a file whose last line has no end.
+fn blocks(mut file: impl Read) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+    let mut rest = Vec::new();
+    iter::from_fn(move || {
+        loop {
+            let known = rest.len();
+            rest.reserve(BLOCK_BYTES as usize);
+            let end = match file.by_ref().take(BLOCK_BYTES).read_to_end(&mut rest) {
+                Err(error) => return Some(Err(error)),
+                Ok(0) => return (!rest.is_empty()).then(|| Ok(mem::take(&mut rest))),
+                Ok(_) => memchr::memrchr(b'\n', &rest[known..]).map(|last| known + last + 1),
+            };
+            if let Some(end) = end.or((rest.len() > MAX_LINE_BYTES).then_some(rest.len())) {
+                let next = rest.split_off(end);
+                return Some(Ok(mem::replace(&mut rest, next)));
+            }
+        }
+    })
+}
+
+/// Opens a file's account, under its name.
+pub(super) fn account_of(path: &Path, out: &Output) -> Account {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    out.ledger.open(name, path.metadata().map_or(0, |facts| facts.len()))
+}
+
+/// Parses a file's blocks on all cores, and hands the results to `take` in order.
+pub(super) fn parse<T: Send>(
+    path: &Path,
+    account: &Account,
+    parse: impl Fn(&[u8]) -> T + Sync,
+    mut take: impl FnMut(T),
+) {
+    let pass = File::open(path).and_then(|file| {
+        for group in &blocks(file).chunks(4 * rayon::current_num_threads()) {
+            let group: Vec<_> = group.try_collect()?;
+            let parsed: Vec<T> = group.par_iter().map(|block| parse(block)).collect();
+            parsed.into_iter().for_each(&mut take);
+        }
+        Ok(())
+    });
+    if let Err(cause) = pass {
+        account.damage(format!("cannot be read: {cause}"));
+    }
+}
+
+/// A block's lines, each with its line end if it has one.
+pub(super) fn lines(block: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', block).map(|at| at + 1).chain([block.len()]);
+    ends.map(move |end| &block[mem::replace(&mut start, end)..end]).filter(|line| !line.trim_ascii().is_empty())
+}
+
+/// Those of a block's lines that hold `needle`. This is many times faster than reading them all.
+pub(super) fn lines_with<'a>(block: &'a [u8], needle: &'a str) -> impl Iterator<Item = &'a [u8]> {
+    let (finder, mut rest) = (Finder::new(needle), block);
+    iter::from_fn(move || {
+        let at = finder.find(rest)?;
+        let start = memchr::memrchr(b'\n', &rest[..at]).map_or(0, |before| before + 1);
+        let end = memchr::memchr(b'\n', &rest[at..]).map_or(rest.len(), |after| at + after + 1);
+        Some(&rest.split_off(..end)?[start..])
+    })
+}
+
+/// Counts the lines of a block that make no row, so that threads seldom meet at the account.
+#[derive(Debug, Default)]
+pub(super) struct Tally(Vec<(LeftOut, usize)>);
+
+/// Why a record makes no row. The text completes "3 records ...".
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum LeftOut {
+    Lost(&'static str),
+    Skipped(&'static str),
+}
+
+impl LeftOut {
+    pub const IMPOSSIBLE_TIME: Self = Self::Lost("with an impossible time");
+    pub const CUT_OFF: Self = Self::Lost("cut off at the end of the file");
+    pub const GARBLED: Self = Self::Lost("that cannot be parsed");
+    pub const UNRELATED: Self = Self::Skipped("about other things");
+}
+
+impl Tally {
+    /// Passes on a record, or counts why there is none.
+    pub fn keep<T>(&mut self, outcome: Result<T, LeftOut>) -> Option<T> {
+        let why = match outcome {
+            Ok(record) => return Some(record),
+            Err(why) => why,
+        };
+        match self.0.iter_mut().find(|(known, _)| *known == why) {
+            Some((_, count)) => *count += 1,
+            None => self.0.push((why, 1)),
+        }
+        None
+    }
+
+    /// Moves the counts to an account, and returns their sum.
+    pub fn settle(self, account: &Account) -> usize {
+        let settle = |(why, count)| {
+            match why {
+                LeftOut::Lost(reason) => account.lose(count, reason),
+                LeftOut::Skipped(reason) => account.skip(count, reason),
+            }
+            count
+        };
+        self.0.into_iter().map(settle).sum()
+    }
+}
