@@ -62,7 +62,7 @@ const STAGES: &[Stage] = &[
     Raw(block_details::write),
     Raw(core_samples::write),
     Device(devices::write),
-    Device(samplers::stars::write),
+    Raw(samplers::stars::write),
     Device(samplers::power::write),
     Device(samplers::hbm::write),
     Device(samplers::ddr::write),

@@ -17,3 +17,7 @@ UNION ALL
 SELECT device_id, 'AI Core Freq', start_ns, first_mhz FROM ends
 UNION ALL
 SELECT device_id, 'AI Core Freq', end_ns, last_mhz FROM ends WHERE end_ns IS NOT NULL;
+
+SELECT device_id, 'AI Core Freq Die ' || die_id AS name, time_ns, frequency_mhz AS "MHz"
+FROM core_frequency
+WHERE die_id IS NOT NULL;

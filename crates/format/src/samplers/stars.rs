@@ -21,10 +21,8 @@ layout! {
 impl StarsSample {
     /// The stream's stem.
     pub const STREAM: &str = "stars_soc_profile.data";
-    /// The functions that have a layout.
+    /// The functions of the samples that have a published layout.
     pub const DECODED: RangeInclusive<u8> = 0x18..=0x1D;
-    /// The functions that are samples too, but have no published layout.
-    pub const UNPUBLISHED: RangeInclusive<u8> = 0x1E..=0x1F;
 
     /// The sample's fields, if it is of the kind `R`.
     pub fn as_kind<R: StarsKind>(&self) -> Option<&R> {

@@ -82,7 +82,12 @@ impl<'a> Sampler<'a> {
         let may_be_shifted = self.account().is_damaged() || !self.stream.bytes().is_multiple_of(size_of::<R>() as u64);
         let is_framed =
             |record: &R| record.is_framed() && !(may_be_shifted && matches!(decode(record), Err(LeftOut::Lost(_))));
-        self.stream.pieces_framed_by(is_framed, |piece: &Piece<R>, items| self.sift(piece.records().map(decode), items))
+        self.stream.pieces_framed_by(is_framed, |piece: &Piece<R>, items| {
+            let trust = |(record, is_shifted)| {
+                if is_shifted { Err(LeftOut::Lost("beside lost bytes")) } else { decode(record) }
+            };
+            self.sift(piece.records_and_shifts().map(trust), items);
+        })
     }
 
     /// What `decode` makes of each line of text but the headings.

@@ -10,9 +10,10 @@ use crate::Result;
 use crate::cells::{Cell, Column, push_integer, push_micros};
 use crate::msprof::script::Script;
 
-const FIELDS: [&str; 13] = [
+const FIELDS: [&str; 14] = [
     "process",
     "label",
+    "sort_index",
     "device_id",
     "tid",
     "track",
@@ -39,15 +40,16 @@ pub(super) fn render(batch: &RecordBatch, script: Script, tracks: &Tracks) -> Re
         args.push((format!("{}:", serde_json::Value::from(field.name().as_str())), Column::new(array)?));
     }
     let default_process = script.header("process").unwrap_or(script.name);
-    let sort_index = script.header("sort_index").and_then(|index| index.parse().ok()).unwrap_or(0);
+    let default_index = script.header("sort_index").and_then(|index| index.parse().ok()).unwrap_or(0);
 
     let mut out = Vec::with_capacity(256 * batch.num_rows());
     let (mut current, mut named) = (None, HashSet::new());
     for row in 0..batch.num_rows() {
-        let [process, label, device, tid, track, name, cat, start, time, duration, flow, flow_id, nth] =
+        let [process, label, sort_index, device, tid, track, name, cat, start, time, duration, flow, flow_id, nth] =
             std::array::from_fn(|field| fields[field].as_ref().map_or(Cell::Null, |column| column.get(row)));
 
         let owner = (process.text().unwrap_or(default_process), label.text(), device.integer());
+        let sort_index = sort_index.integer().unwrap_or(default_index);
         let pid = match current {
             Some((known, pid)) if known == owner => pid,
             _ => current.insert((owner, tracks.process(owner.0, owner.1, sort_index, owner.2))).1,

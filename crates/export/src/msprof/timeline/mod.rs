@@ -9,11 +9,12 @@
 //! | counter | `name`, `time_ns`                                    |
 //! | flow    | `flow` (`s` or `f`), `flow_id`, `time_ns`, `tid`     |
 //!
-//! Any may have `device_id` (null or absent for the host), `process` and `label` to override the
-//! defaults, and `cat`. All other columns are the event's `args`; nulls are left out. In
+//! Any may have `device_id` (null or absent for the host), `process`, `label` and `sort_index` to
+//! override the defaults, and `cat`. All other columns are the event's `args`; nulls are left out. In
 //! their names, `{nth}` stands for the column `nth`. A flow with a `name` keeps it, and its `flow_id`
-//! is then text.
+//! is then text. The header `since: start` leaves out counter samples from before the recording.
 
+mod counters;
 mod events;
 mod tracks;
 
@@ -41,7 +42,11 @@ pub(super) async fn write(session: &Session, scripts: Vec<Script>, out: &mut imp
         for statement in Session::parse(script.sql)? {
             let tracks = tracks.clone();
             let render = move |batch: &_| events::render(batch, script, &tracks);
-            let mut chunks = rendered(session.statement(statement).await?, render).await?;
+            let mut rows = session.statement(statement).await?;
+            if script.header("since") == Some("start") {
+                rows = counters::since_start(session, rows).await?;
+            }
+            let mut chunks = rendered(rows, render).await?;
             while let Some(chunk) = chunks.try_next().await? {
                 out.write_all(&chunk)?;
             }

@@ -25,6 +25,16 @@ impl<R: Record> Piece<'_, R> {
         self.runs.iter().flat_map(|run| framing::records(&self.bytes[run.clone()]))
     }
 
+    /// Each record, and whether it is the first after bytes were lost or added. Unless it starts
+    /// with a magic number, such a record may start with the bytes of another.
+    pub fn records_and_shifts(&self) -> impl Iterator<Item = (&R, bool)> {
+        self.runs.iter().enumerate().flat_map(|(index, run)| {
+            let is_shifted = index > 0 && run.start % size_of::<R>() != self.runs[index - 1].start % size_of::<R>();
+            let records = framing::records(&self.bytes[run.clone()]).iter().enumerate();
+            records.map(move |(nth, record)| (record, is_shifted && nth == 0))
+        })
+    }
+
     fn len(&self) -> usize {
         self.runs.iter().map(|run| run.len() / size_of::<R>()).sum()
     }

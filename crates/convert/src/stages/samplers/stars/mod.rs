@@ -9,19 +9,11 @@ use npulake_format::Scheduler;
 use npulake_format::device::StarsLog;
 use npulake_format::samplers::{StarsKind, StarsSample};
 
+use self::qos::Qos;
 use super::sampler::{Decoded, LeftOut, Sampler};
+use crate::activity::Activity;
 use crate::output::Output;
-use crate::sources::raw::Device;
-
-/// One function for each kind of sample.
-const KINDS: [fn(&Samples, &Output); 6] = [
-    levels::write_accelerators,
-    levels::write_memory_paths,
-    levels::write_transfers,
-    low_power::write,
-    qos::write,
-    sio::write,
-];
+use crate::sources::raw::{Device, Recording};
 
 /// A device's samples of every kind, with their times.
 struct Samples<'a> {
@@ -31,9 +23,17 @@ struct Samples<'a> {
     all: Vec<(i64, StarsSample)>,
 }
 
-pub(crate) fn write(device: &Device, out: &Output) {
-    let samples = Samples::read(device);
-    KINDS.iter().for_each(|write| write(&samples, out));
+pub(crate) fn write(recording: &Recording, _: &Activity, out: &Output) {
+    let mut qos = Qos::default();
+    for samples in recording.devices.iter().map(Samples::read) {
+        levels::write_accelerators(&samples, out);
+        levels::write_memory_paths(&samples, out);
+        levels::write_transfers(&samples, out);
+        low_power::write(&samples, out);
+        sio::write(&samples, out);
+        qos.read(&samples, out);
+    }
+    qos.write(out);
 }
 
 impl<'a> Samples<'a> {
@@ -41,7 +41,7 @@ impl<'a> Samples<'a> {
         let sampler = Sampler::new(device, StarsSample::STREAM, device.ticks);
         let mut all = sampler.records(|sample: &StarsSample| match sample.header.function() {
             kind if StarsSample::DECODED.contains(&kind) => Ok((sampler.time(sample.tick)?, *sample)),
-            kind if StarsSample::UNPUBLISHED.contains(&kind) => Err(LeftOut::Skipped("of a type that is not decoded")),
+            _ if sample.header.is_sample() => Err(LeftOut::Skipped("of a type that is not decoded")),
             _ => Err(LeftOut::Lost("of an unknown type")),
         });
         if device.chip.scheduler() == Some(Scheduler::Stars) {

@@ -1,0 +1,2 @@
+-- from: llc_capacity
+SELECT * EXCEPT (core_type) FROM _llc_capacity_sums WHERE core_type = 'control' ORDER BY "Device_id"
