@@ -1,6 +1,7 @@
 -- How long kernels wait between their launch and their start: one row per device and step. A long
 -- wait is healthy, since the host is ahead. If most kernels start at once, the host limits the device.
--- A graph's kernels are left out, as one launch serves many runs.
+-- A graph's kernels are left out, as one launch serves many runs. Times are as recorded: the clocks of
+-- host and device can differ by 40 µs and drift by 30 µs a second, so a latency can be negative.
 --
 -- needs kernels: Record with msprof --task-time=on, or torch_npu's ProfilerActivity.NPU.
 -- needs api_calls: Record with msprof --ascendcl=on, or torch_npu's ProfilerActivity.NPU.

@@ -44,7 +44,12 @@ sides AS (
         *,
         CASE WHEN result_is_tiled THEN result[2] * result[3] ELSE result[2] END AS m,
         CASE WHEN result_is_tiled THEN result[1] * result[4] ELSE result[1] END AS n,
-        operand[1] * operand[2] * CASE WHEN operand_is_tiled THEN operand[3] * operand[4] ELSE 1 END AS m_times_k
+        CASE
+            -- With one result, all of the operand goes into it, however its rows are grouped.
+            WHEN cardinality(result) = 2 THEN array_product(operand)
+            WHEN operand_is_tiled THEN operand[1] * operand[2] * operand[3] * operand[4]
+            ELSE operand[1] * operand[2]
+        END AS m_times_k
     FROM tensors
 ),
 sizes AS (
@@ -54,7 +59,7 @@ sizes AS (
         -- The groups of a grouped product share one operand between them.
         CASE WHEN op_type ILIKE '%grouped%' THEN 1 ELSE array_product(result) / (m * n) END AS batch
     FROM sides
-    WHERE m > 0 AND n > 0 AND m_times_k > 0
+    WHERE m > 0 AND n > 0 AND m_times_k > 0 AND m_times_k % m = 0
 )
 SELECT
     run_name, capture_id, rank_id, device_id, op_type, input_shapes,

@@ -107,6 +107,14 @@ fn a_capture_without_steps_is_one_step_and_sql_finds_the_same_totals() {
     assert_eq!(scratch.row(step), by_sql);
 }
 
+/// Its kernels start 12 µs after their submission at first, and seem to take 540 µs after 19 s.
+#[test]
+fn the_drift_of_a_real_clock_is_not_blamed_on_the_device() {
+    let Some(capture) = real("captures/910b-attention/capture") else { return };
+    let scratch = Scratch::with(capture);
+    assert_eq!(scratch.row("SELECT count(*) > 80, max(device_ns) < 200000 FROM idle_gaps"), "true,true");
+}
+
 #[test]
 fn fused_kernels_are_a_class_of_their_own() {
     let scratch = Scratch::with(case("mc2/capture"));

@@ -63,6 +63,8 @@ table! {
         torch_op_id: Option<i64>,
         /// That operator's name.
         torch_op: Option<Text>,
+        /// That operator's `nn.Module`.
+        module: Option<Text>,
         /// The step whose work it is, in `steps`.
         step_id: Option<i64>,
         /// Cube core cycles, summed over blocks.

@@ -44,6 +44,7 @@ pub(super) fn write(activity: &Activity, out: &Output) {
             launch_ns: task.call.map(|call| activity.calls[call].start),
             torch_op_id: torch_op.map(i64::from),
             torch_op: torch_op.map(|op| activity.torch_ops[op].name),
+            module: torch_op.and_then(|op| activity.links.ops[op.index()].module),
             step_id: task.step.map(i64::from),
             aic_cycles: cube.cycles,
             aic_time_ns: cube.time_ns,

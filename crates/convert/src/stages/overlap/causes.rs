@@ -9,7 +9,6 @@ use npulake_schemas::{IdleGap, Text};
 
 use super::frames::{Frame, Layer, Purpose, is_half_of};
 use super::gaps::Gap;
-use super::launch::Launches;
 use super::timeline::Timeline;
 use crate::activity::{Activity, Nesting, OpKind, PythonKind};
 
@@ -17,12 +16,11 @@ use crate::activity::{Activity, Nesting, OpKind, PythonKind};
 /// long to feed it again. A longer gap has a cause of its own.
 const RESTART_NS: i64 = 1_000_000;
 
-/// How far the clocks of host and device may disagree.
+/// How far the clocks of host and device may still disagree, with their drift taken out.
 const CLOCK_SLACK_NS: i64 = 20_000;
 
 pub(super) struct Causes<'a> {
     activity: &'a Activity,
-    launches: &'a Launches<'a>,
     frames: Nesting<'a, Frame>,
     collections: IntervalSet,
     /// The thread of the training loop, which the autograd and queue threads wait for.
@@ -33,12 +31,11 @@ pub(super) struct Causes<'a> {
 type Blame = (&'static str, Option<Text>);
 
 impl<'a> Causes<'a> {
-    pub fn new(activity: &'a Activity, launches: &'a Launches, frames: &'a [Frame]) -> Self {
+    pub fn new(activity: &'a Activity, frames: &'a [Frame]) -> Self {
         let collections = activity.python_calls.iter().filter(|call| call.kind == PythonKind::GarbageCollection);
         let operators = activity.torch_ops.iter().filter(|op| op.kind == OpKind::Operator);
         Self {
             activity,
-            launches,
             frames: Nesting::new(frames, |_| true),
             collections: collections.map(|call| call.start..call.end).collect(),
             main_thread: operators.min_by_key(|op| op.start).map(|op| op.thread),
@@ -51,12 +48,11 @@ impl<'a> Causes<'a> {
         let Some(submitted) = trigger.submitted(self.activity).map(|time| gap.clamp(time)) else {
             return IdleGap { cause: "unknown", ..IdleGap::default() };
         };
-        let call = trigger.call(self.activity);
-        let enqueue = call.and_then(|call| self.launches.enqueue(call));
+        let (call, enqueue) = (trigger.call(self.activity), trigger.enqueue(self.activity));
         let asked = enqueue.map_or(submitted, |enqueue| gap.clamp(enqueue.end).min(submitted));
-        let phases = [gap.time.start..asked, asked..submitted, submitted..gap.time.end];
+        let phases = [gap.on_host.start..asked, asked..submitted, submitted..gap.on_host.end];
         let [host_ns, queue_ns, device_ns] = phases.each_ref().map(length);
-        let [host, queue, device] = &phases;
+        let [host, queue, _] = &phases;
 
         let launching_thread = call.map(|call| call.thread);
         let mut stack = Vec::new();
@@ -69,7 +65,7 @@ impl<'a> Causes<'a> {
             let queued = stack.first().map(|frame| frame.name).or(enqueue.map(|enqueue| enqueue.name));
             in_cann(&stack).unwrap_or(("queue", queued))
         } else {
-            self.on_device(device, gap, timeline)
+            self.on_device(&(gap.time.end - device_ns..gap.time.end), gap, timeline)
         };
 
         let python = stack.iter().find_map(|frame| match frame.layer {
@@ -92,7 +88,9 @@ impl<'a> Causes<'a> {
         if is_half_of(self.collections.length_within(phase), phase) {
             return ("garbage_collection", innermost);
         }
-        if let Some(loader) = stack.iter().find(|frame| frame.purpose == Purpose::DataLoading) {
+        let loaders = stack.iter().filter(|frame| frame.purpose == Purpose::DataLoading);
+        // A function says more than the range that PyTorch puts around every batch.
+        if let Some(loader) = loaders.min_by_key(|frame| frame.layer == Layer::Range) {
             return ("data_loading", Some(loader.name));
         }
         if let Some(blame) = in_cann(stack) {
@@ -119,7 +117,7 @@ impl<'a> Causes<'a> {
 
     fn on_device(&self, phase: &Interval, gap: &Gap, timeline: &Timeline) -> Blame {
         let tasks = gap.tasks(self.activity, timeline.device).map(|(_, task)| task);
-        let long = tasks.filter(|task| is_half_of(task.end - task.start, phase));
+        let long = tasks.filter(|task| !task.is_parent && is_half_of(task.end - task.start, phase));
         // The shortest of them, since the longer ones are likely to be waiting for it.
         let task = long.min_by_key(|task| task.end - task.start);
         let cause = if is_half_of(timeline.copies.length_within(phase), phase) { "copy" } else { "device" };

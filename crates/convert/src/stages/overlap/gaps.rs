@@ -13,25 +13,27 @@ pub(super) const MIN_GAP_NS: i64 = 50_000;
 
 pub(super) struct Gap {
     pub time: Interval,
+    /// The same by the host's clock.
+    pub on_host: Interval,
     /// The work that ended it.
     pub next: Origin,
 }
 
 /// Every gap, with the position of its window.
-pub(super) fn gaps(windows: &[Window]) -> impl Iterator<Item = (usize, Gap)> {
+pub(super) fn gaps(timeline: &Timeline, windows: &[Window]) -> impl Iterator<Item = (usize, Gap)> {
     let work = windows.iter().enumerate().flat_map(|(index, window)| window.work.iter().map(move |work| (index, work)));
     let mut busy_until = windows.first().map_or(0, |window| window.time.start);
     work.filter_map(move |(window, work)| {
         let time = busy_until..work.start;
         busy_until = busy_until.max(work.end);
-        (!time.is_empty()).then_some((window, Gap { time, next: work.origin }))
+        (!time.is_empty()).then(|| (window, Gap { on_host: timeline.drift.on_host(&time), time, next: work.origin }))
     })
 }
 
 impl Gap {
-    /// The nearest time in the gap.
+    /// The nearest time of the host in the gap.
     pub fn clamp(&self, time: i64) -> i64 {
-        time.clamp(self.time.start, self.time.end)
+        time.clamp(self.on_host.start, self.on_host.end)
     }
 
     /// The tasks that began in it, such as copies and waits.
@@ -44,7 +46,7 @@ impl Gap {
     /// What the device was waiting for the host to submit. That is the next work, unless it was
     /// there already, as a graph's kernels are: then it is the task that set it off.
     pub fn trigger(&self, activity: &Activity, device: u16) -> Origin {
-        if !self.is_listed() || self.next.submitted(activity) > Some(self.time.start) {
+        if !self.is_listed() || self.next.submitted(activity) > Some(self.on_host.start) {
             return self.next;
         }
         let others = self.tasks(activity, device).map(|(id, _)| Origin::Task(id));
@@ -66,5 +68,5 @@ pub(super) fn rows(activity: &Activity, timeline: &Timeline, windows: &[Window],
         next_name: gap.next.name(activity),
         ..causes.explain(&gap, timeline)
     };
-    gaps(windows).filter(|(_, gap)| gap.is_listed()).map(row).collect()
+    gaps(timeline, windows).filter(|(_, gap)| gap.is_listed()).map(row).collect()
 }

@@ -4,18 +4,17 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use npulake_schemas::{Marker, MarkerWork};
 
-use super::launch::Launches;
 use super::timeline::{Timeline, Work};
 use crate::activity::Activity;
 
-pub(super) fn rows(activity: &Activity, timelines: &[Timeline], launches: &Launches) -> Vec<MarkerWork> {
+pub(super) fn rows(activity: &Activity, timelines: &[Timeline]) -> Vec<MarkerWork> {
     let ranges: Vec<&Marker> = activity.markers.iter().filter(|marker| marker.duration_ns > 0).collect();
     if ranges.is_empty() {
         return Vec::new();
     }
     let on_streams = activity.device_markers.iter();
     let on_streams: HashMap<_, _> = on_streams.filter_map(|marker| Some((marker.marker_id?, marker))).collect();
-    let devices: Vec<_> = timelines.iter().map(|timeline| Totals::new(activity, timeline, launches)).collect();
+    let devices: Vec<_> = timelines.iter().map(|timeline| Totals::new(activity, timeline)).collect();
 
     let mut rows = Vec::new();
     for range in ranges {
@@ -47,9 +46,9 @@ struct Totals {
 }
 
 impl Totals {
-    fn new(activity: &Activity, timeline: &Timeline, launches: &Launches) -> Self {
+    fn new(activity: &Activity, timeline: &Timeline) -> Self {
         let asked = |work: &Work| match work.origin.call(activity) {
-            Some(call) => Some(launches.enqueue(call).map_or(call.start, |enqueue| enqueue.start)),
+            Some(call) => Some(work.origin.enqueue(activity).map_or(call.start, |enqueue| enqueue.start)),
             None => work.origin.submitted(activity),
         };
         let work = timeline.work.iter().filter_map(|work| Some((asked(work)?, work)));

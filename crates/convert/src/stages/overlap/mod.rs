@@ -4,9 +4,9 @@
 mod arrivals;
 mod causes;
 mod communication;
+mod drift;
 mod frames;
 mod gaps;
-mod launch;
 mod marker_work;
 mod step_times;
 #[cfg(test)]
@@ -20,16 +20,14 @@ use npulake_schemas::OverlapRow;
 
 use self::causes::Causes;
 use self::frames::Frame;
-use self::launch::Launches;
 use self::timeline::Timeline;
 use crate::activity::Activity;
 use crate::output::Output;
 
 pub(super) fn write(activity: &Activity, out: &Output) {
     let timelines = Timeline::all(activity, &out.texts);
-    let launches = Launches::new(activity);
     let frames = Frame::all(activity, &out.texts);
-    let causes = Causes::new(activity, &launches, &frames);
+    let causes = Causes::new(activity, &frames);
     let pairs = arrivals::Pairs::new(activity);
     for timeline in &timelines {
         let windows = windows::cut(&timeline.work);
@@ -38,7 +36,7 @@ pub(super) fn write(activity: &Activity, out: &Output) {
         out.extend(arrivals::rows(activity, timeline, &windows, &pairs, &out.texts));
         out.extend(gaps::rows(activity, timeline, &windows, &causes));
     }
-    out.extend(marker_work::rows(activity, &timelines, &launches));
+    out.extend(marker_work::rows(activity, &timelines));
     write_overlap(timelines, out);
 }
 

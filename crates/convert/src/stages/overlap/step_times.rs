@@ -48,9 +48,9 @@ pub(super) fn rows(activity: &Activity, timeline: &Timeline, windows: &[Window])
         }
     };
     let mut rows: Vec<_> = windows.iter().map(row).collect();
-    for (window, gap) in gaps(windows) {
+    for (window, gap) in gaps(timeline, windows) {
         let submitted = gap.trigger(activity, timeline.device).submitted(activity);
-        rows[window].host_wait_ns += submitted.map_or(0, |time| gap.clamp(time) - gap.time.start);
+        rows[window].host_wait_ns += submitted.map_or(0, |time| gap.clamp(time) - gap.on_host.start);
     }
     flag_short_ends(&mut rows);
 

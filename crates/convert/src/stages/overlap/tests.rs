@@ -6,7 +6,7 @@ use npulake_schemas::{CommOp, IdleGap, Marker, Step, StepTime, Texts};
 use proptest::prelude::*;
 
 use super::*;
-use crate::activity::{Call, Id, OpKind, Operator, PythonCall, PythonKind, Task, TorchOp};
+use crate::activity::{Call, Id, Links, OpKind, OpLinks, Operator, PythonCall, PythonKind, Task, TorchOp};
 
 const US: i64 = 1000;
 const MAIN: u32 = 1;
@@ -56,10 +56,10 @@ impl Scene {
         Id::push(&mut self.activity.calls, call)
     }
 
-    fn op(&mut self, time: Interval, kind: OpKind, name: &str) -> &mut TorchOp {
+    fn op(&mut self, time: Interval, kind: OpKind, name: &str) {
         let (thread, name) = (if kind == OpKind::Dequeue { WORKER } else { MAIN }, self.texts.intern(name));
         let op = TorchOp { start: time.start * US, end: time.end * US, thread, kind, name, ..TorchOp::default() };
-        self.activity.torch_ops.push_mut(op)
+        self.activity.torch_ops.push(op);
     }
 
     fn python(&mut self, time: Interval, kind: PythonKind, name: &str) {
@@ -78,10 +78,13 @@ impl Scene {
         let mut scene = Self::default();
         scene.op(0..2000, OpKind::Operator, "ProfilerStep#1");
         scene.python(1..1999, PythonKind::Python, "train.py(1): main");
-        scene.op(queued - 1..queued, OpKind::Enqueue, "aclnnAdd").correlation = Some(7);
-        scene.op(submitted - 2..submitted + 1, OpKind::Dequeue, "aclnnAdd").correlation = Some(7);
+        scene.op(queued - 1..queued, OpKind::Enqueue, "aclnnAdd");
+        scene.op(submitted - 2..submitted + 1, OpKind::Dequeue, "aclnnAdd");
         let launch = scene.call(submitted - 1..submitted, WORKER, "launch");
-        scene.kernel(10..100, "before", None);
+        let enqueue = Some(Id::new(1));
+        let ops = vec![OpLinks::default(), OpLinks::default(), OpLinks { enqueue, ..OpLinks::default() }];
+        scene.activity.links = Links { ops, calls: vec![Some(Id::new(2))] };
+        scene.kernel(10..100, "before", None).submitted = NonZeroI64::new(5 * US);
         scene.kernel(1000..1100, "after", None).call = Some(launch);
         scene
     }
@@ -103,8 +106,8 @@ impl Scene {
 
     fn gap(&mut self) -> IdleGap {
         let timeline = self.timeline();
-        let (launches, frames) = (Launches::new(&self.activity), Frame::all(&self.activity, &self.texts));
-        let causes = Causes::new(&self.activity, &launches, &frames);
+        let frames = Frame::all(&self.activity, &self.texts);
+        let causes = Causes::new(&self.activity, &frames);
         gaps::rows(&self.activity, &timeline, &windows::cut(&timeline.work), &causes).into_iter().exactly_one().unwrap()
     }
 
@@ -224,7 +227,7 @@ fn work_that_was_submitted_in_time_is_blamed_on_the_device_or_on_what_set_it_off
 #[test]
 fn a_cause_is_only_as_exact_as_the_capture() {
     let mut scene = Scene::with_gap(900, 950);
-    (scene.activity.torch_ops, scene.activity.python_calls) = Default::default();
+    (scene.activity.torch_ops, scene.activity.python_calls, scene.activity.links) = Default::default();
     assert_eq!(scene.blame(), ("host", ""));
     scene.activity.tasks.iter_mut().for_each(|task| task.call = None);
     assert_eq!(scene.blame(), ("unknown", ""));
@@ -237,7 +240,7 @@ fn a_range_has_the_work_that_was_queued_in_it() {
     scene.marker(900..1200, "around the launch and the kernel");
     scene.marker(45..45, "a mark");
     let timelines = [scene.timeline()];
-    let rows = marker_work::rows(&scene.activity, &timelines, &Launches::new(&scene.activity));
+    let rows = marker_work::rows(&scene.activity, &timelines);
     let rows = rows.iter().map(|row| (row.device_id, row.kernel_count, row.kernel_ns / US));
     assert_eq!(rows.collect_vec(), [(Some(0), 1, 100), (None, 0, 0)]);
 }

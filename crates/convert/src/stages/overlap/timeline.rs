@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use npulake_intervals::{Interval, IntervalSet};
 use npulake_schemas::{CommOp, Text, Texts};
 
-use crate::activity::{Activity, Call, Id, Task};
+use super::drift::Drift;
+use crate::activity::{Activity, Call, Id, Task, TorchOp};
 
 /// Parts of the names of kernels that compute and communicate (MC2, MoE), in lower case.
 const FUSED: [&str; 10] = [
@@ -32,6 +33,14 @@ pub(super) struct Timeline {
     /// Only work opens the window: a set-up task long before it would count as idle time.
     pub free: IntervalSet,
     pub copies: IntervalSet,
+    pub drift: Drift,
+}
+
+/// A timeline in the making.
+struct Parts {
+    work: Vec<Work>,
+    copies: Vec<Interval>,
+    drift: Drift,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -70,33 +79,40 @@ impl Timeline {
         });
         let operators: Vec<Option<Kind>> = operators.collect();
 
+        let starts = [activity.calls.first().map(|call| call.start), activity.tasks.first().map(|task| task.start)];
+        let origin = starts.into_iter().flatten().min().unwrap_or(0);
+        let empty = || Parts { work: Vec::new(), copies: Vec::new(), drift: Drift::since(origin) };
         let stepped = activity.steps.iter().filter_map(|step| step.device_id);
-        let mut devices: BTreeMap<u16, (Vec<Work>, Vec<Interval>)> =
-            stepped.map(|device| (device as u16, Default::default())).collect();
+        let mut devices: BTreeMap<u16, Parts> = stepped.map(|device| (device as u16, empty())).collect();
+
         let copy = texts.intern("MEMCPY_ASYNC");
         for (id, task) in Id::enumerate(&activity.tasks) {
             if let Some(kind) = task.operator.and_then(|operator| operators[operator.index()]) {
-                let work = Work { start: task.start, end: task.end, step: task.step, origin: Origin::Task(id), kind };
-                devices.entry(task.device).or_default().0.push(work);
+                let (parts, origin) = (devices.entry(task.device).or_insert_with(empty), Origin::Task(id));
+                parts.work.push(Work { start: task.start, end: task.end, step: task.step, origin, kind });
+                if let Some(submitted) = origin.submitted(activity) {
+                    parts.drift.observe(submitted, task.start);
+                }
             } else if task.copy.is_some() || task.runtime_type == Some(copy) {
-                devices.entry(task.device).or_default().1.push(task.start..task.end);
+                devices.entry(task.device).or_insert_with(empty).copies.push(task.start..task.end);
             }
         }
         for (id, op) in Id::enumerate(&activity.comm_ops) {
             let (step, kind) = (op.step_id.and_then(|step| step.try_into().ok()), Kind::of_comm_op(op, texts));
             let work = Work { start: op.start_ns, end: op.end_ns, step, origin: Origin::CommOp(id), kind };
-            devices.entry(op.device_id as u16).or_default().0.push(work);
+            devices.entry(op.device_id as u16).or_insert_with(empty).work.push(work);
         }
-        devices.into_iter().map(|(device, (work, copies))| Self::new(device, work, copies)).collect()
+        devices.into_iter().map(|(device, parts)| Self::new(device, parts)).collect()
     }
 
-    fn new(device: u16, mut work: Vec<Work>, copies: Vec<Interval>) -> Self {
+    fn new(device: u16, Parts { mut work, copies, mut drift }: Parts) -> Self {
         work.retain(|work| work.start < work.end);
         work.sort_by_key(|work| work.start);
+        drift.settle();
         let computing = covered(&work, Kind::is_kernel);
         let communication = covered(&work, |kind| !kind.is_kernel());
         let (exposed, free) = (communication.minus(&computing), covered(&work, |_| true).gaps());
-        Self { device, work, computing, communication, exposed, free, copies: IntervalSet::from_iter(copies) }
+        Self { device, work, computing, communication, exposed, free, copies: IntervalSet::from_iter(copies), drift }
     }
 }
 
@@ -137,9 +153,19 @@ impl Origin {
 
     /// The CANN call that launched it.
     pub fn call(self, activity: &Activity) -> Option<&Call> {
+        activity.calls.get(self.call_id(activity)?.index())
+    }
+
+    /// Its entry into torch_npu's task queue, if it went that way.
+    pub fn enqueue(self, activity: &Activity) -> Option<&TorchOp> {
+        let dequeue = activity.links.op_around(self.call_id(activity)?)?;
+        Some(&activity.torch_ops[activity.links.ops[dequeue.index()].enqueue?])
+    }
+
+    fn call_id(self, activity: &Activity) -> Option<Id<Call>> {
         match self {
-            Self::Task(id) => Some(&activity.calls[activity.tasks[id].call?]),
-            Self::CommOp(id) => activity.calls.get(usize::try_from(activity.comm_ops[id].call_id?).ok()?),
+            Self::Task(id) => activity.tasks[id].call,
+            Self::CommOp(id) => Some(Id::new(activity.comm_ops[id].call_id?.try_into().ok()?)),
         }
     }
 
