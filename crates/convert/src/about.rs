@@ -40,7 +40,7 @@ impl About {
     pub fn capture_id(&self, path: &Path) -> String {
         const MAX_HOST_LENGTH: usize = 32;
         let text = |number: Option<i64>| number.map(|number| number.to_string());
-        let moment = text(self.start_ns).unwrap_or_else(|| path.to_string_lossy().into());
+        let moment = text(self.start_ns.or(self.end_ns)).unwrap_or_else(|| path.to_string_lossy().into());
         let facts = [
             self.host_name.clone(),
             self.host_uid.clone(),

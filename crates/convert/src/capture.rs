@@ -1,15 +1,14 @@
 //! One capture, and its conversion.
 
 use std::hash::{Hash, Hasher};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use itertools::Itertools;
 use npulake_schemas::{CaptureRow, Sink};
 use twox_hash::XxHash64;
 
 use crate::about::About;
-use crate::discover::name_of;
 use crate::link::{StepRule, link};
 use crate::output::Output;
 use crate::sources::raw::wrapper;
@@ -101,10 +100,9 @@ impl Capture {
         let mut hasher = XxHash64::default();
         (env!("CARGO_PKG_VERSION"), options).hash(&mut hasher);
         let mut input_bytes = 0;
-        for file in self.sources.iter().flat_map(|source| source.files()) {
-            let facts = fs::metadata(&file).ok().map(|facts| (facts.len(), facts.modified().ok()));
-            (name_of(&file), facts).hash(&mut hasher);
-            input_bytes += facts.map_or(0, |(bytes, _)| bytes);
+        for stamp in self.sources.iter().flat_map(|source| source.stamps()) {
+            stamp.hash(&mut hasher);
+            input_bytes += stamp.bytes;
         }
         Fingerprint { generation: format!("{:016x}", hasher.finish()), input_bytes }
     }
@@ -115,6 +113,9 @@ impl Capture {
         let mut profile = Profile::new(self.about.clone());
         let mut read = Vec::new();
         for source in &self.sources {
+            if !source.is_needed(&profile) {
+                continue;
+            }
             match source.read(&mut profile, &out) {
                 Ok(()) => read.push(source.kind()),
                 Err(refusal) => out.ledger.open(source.kind(), 0).damage(refusal),
@@ -135,7 +136,7 @@ impl Capture {
             status: status.name(),
             problem: statement.problem.clone(),
             sources: read.iter().unique().join(","),
-            framework: wrapper::framework_of(&self.path),
+            framework: wrapper::framework_of(profile.unpacked.as_ref().map_or(&self.path, |it| &it.home)),
             path: self.path.to_string_lossy().into(),
             host_name,
             host_uid,

@@ -35,11 +35,13 @@ pub(crate) struct Folder {
     pub path: PathBuf,
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
+    /// It holds only the files that were named as inputs.
+    pub is_selection: bool,
 }
 
 impl Folder {
     pub fn list(path: &Path) -> io::Result<Self> {
-        let mut folder = Self { path: path.into(), files: Vec::new(), folders: Vec::new() };
+        let mut folder = Self { path: path.into(), files: Vec::new(), folders: Vec::new(), is_selection: false };
         for entry in fs::read_dir(path)? {
             let entry = entry?;
             let (path, kind) = (entry.path(), entry.file_type()?);
@@ -65,21 +67,43 @@ pub(crate) fn name_of(path: &Path) -> &str {
 /// Finds every capture below `inputs`, each once, however many links lead to it.
 pub fn discover(inputs: &[impl AsRef<Path>]) -> Result<Discovery, DiscoverError> {
     let mut walk = Walk::default();
-    for input in inputs {
-        let path = input.as_ref();
-        let before = (walk.found.len(), walk.revisits);
-        walk.input(path).map_err(|cause| DiscoverError::Input { path: path.into(), cause })?;
-        if before == (walk.found.len(), walk.revisits) || walk.found.is_empty() {
-            return Err(DiscoverError::NothingFound { path: path.into() });
+    // Files that are named together can be parts of one capture, so the finders see them together.
+    let mut selections: BTreeMap<PathBuf, (&Path, Vec<PathBuf>)> = BTreeMap::new();
+    for input in inputs.iter().map(AsRef::as_ref) {
+        let cannot_read = |cause| DiscoverError::Input { path: input.into(), cause };
+        let path = input.canonicalize().map_err(cannot_read)?;
+        match path.parent().filter(|_| path.is_file()) {
+            Some(parent) => selections.entry(parent.into()).or_insert((input, Vec::new())).1.push(path),
+            None => walk.expect(input, |walk| if path.is_dir() { walk.directory(&path) } else { Ok(()) })?,
         }
     }
-    walk.found.sort_by_key(|(richness, _)| *richness);
+    for (path, (input, files)) in selections {
+        let files = files.into_iter().sorted().dedup().collect();
+        walk.expect(input, |walk| {
+            if walk.is_new(&path)? {
+                walk.search(&Folder { path, files, folders: Vec::new(), is_selection: true });
+            }
+            Ok(())
+        })?;
+    }
     let mut homes: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
-    for (_, Found { home, source }) in walk.found {
+    for Found { home, source } in richest_first(walk.found) {
         homes.entry(home).or_default().push(source);
     }
     let captures = homes.into_par_iter().map(|(home, sources)| Capture::new(home, sources)).collect();
     Ok(Discovery { captures, unreadable: walk.unreadable })
+}
+
+/// What the finders find below a directory of npulake's own.
+pub(crate) fn find_below(directory: &Path) -> io::Result<Vec<Found>> {
+    let mut walk = Walk::default();
+    walk.directory(directory)?;
+    Ok(richest_first(walk.found).collect())
+}
+
+fn richest_first(mut found: Vec<(usize, Found)>) -> impl Iterator<Item = Found> {
+    found.sort_by_key(|(richness, _)| *richness);
+    found.into_iter().map(|(_, found)| found)
 }
 
 #[derive(Default)]
@@ -92,14 +116,12 @@ struct Walk {
 }
 
 impl Walk {
-    fn input(&mut self, path: &Path) -> io::Result<()> {
-        let path = path.canonicalize()?;
-        if path.is_dir() {
-            return self.directory(&path);
-        }
-        if path.is_file() && self.is_new(&path)? {
-            let parent = path.parent().unwrap_or(&path).into();
-            self.search(&Folder { path: parent, files: vec![path], folders: Vec::new() });
+    /// Runs the search of one input, which must lead to some capture.
+    fn expect(&mut self, input: &Path, search: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<(), DiscoverError> {
+        let before = (self.found.len(), self.revisits);
+        search(self).map_err(|cause| DiscoverError::Input { path: input.into(), cause })?;
+        if before == (self.found.len(), self.revisits) || self.found.is_empty() {
+            return Err(DiscoverError::NothingFound { path: input.into() });
         }
         Ok(())
     }

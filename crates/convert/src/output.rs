@@ -66,6 +66,13 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Whether [`extend`](Self::extend) has added rows to a table.
+    pub fn has_collected<R: Row>(&self) -> bool {
+        let collected = self.collected.lock().unwrap_or_else(PoisonError::into_inner);
+        let rows = collected.get(R::TABLE.name).and_then(|table| (table.as_ref() as &dyn Any).downcast_ref::<Vec<R>>());
+        rows.is_some_and(|rows| !rows.is_empty())
+    }
+
     /// Writes the tables that were filled by [`extend`](Self::extend).
     pub fn finish(self) -> io::Result<()> {
         let collected = std::mem::take(&mut *self.collected.lock().unwrap_or_else(PoisonError::into_inner));

@@ -20,13 +20,20 @@ pub(crate) struct Call {
     pub item: Option<Text>,
     pub parent: Option<Id<Call>>,
     pub depth: u8,
-    /// It ended before the recording began. It gets no row, but may have launched tasks that do.
+    /// It ended before the recording began, or an export left it out. It gets no row, but may have
+    /// launched tasks that do.
     pub is_early: bool,
 }
 
 impl Call {
     pub fn new(start: i64, end: i64, thread: u32, level: Level, name: Text) -> Self {
         Self { start, end, thread, level, name, family: None, item: None, parent: None, depth: 0, is_early: false }
+    }
+
+    /// By start, a caller before what it calls.
+    #[inline]
+    pub fn order(&self) -> impl Ord + use<> {
+        (self.start, Reverse(self.end), Reverse(self.level))
     }
 }
 
@@ -44,9 +51,8 @@ impl Span for Call {
     }
 }
 
-/// Sorts by start, a caller before what it calls.
 pub(crate) fn sort_calls(calls: &mut [Call]) {
-    sort_by_key(calls, &|call| (call.start, Reverse(call.end), Reverse(call.level)));
+    sort_by_key(calls, &Call::order);
 }
 
 /// Sets the parent and depth of sorted calls.

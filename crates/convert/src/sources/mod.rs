@@ -2,6 +2,7 @@
 
 mod archive;
 mod database;
+mod exported;
 mod framework;
 mod ge_log;
 mod log_file;
@@ -12,11 +13,13 @@ mod sqlite;
 mod text_export;
 
 use std::fmt::Debug;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::about::About;
 use crate::activity::Activity;
-use crate::discover::Folder;
+use crate::discover::{Folder, name_of};
 use crate::output::Output;
 
 /// Every kind of input, the richest first. A source adds only what those before it left empty.
@@ -56,8 +59,34 @@ pub(crate) trait Source: Debug + Send + Sync {
     /// The files that it reads, in a stable order.
     fn files(&self) -> Vec<PathBuf>;
 
+    /// What tells whether those files have changed.
+    fn stamps(&self) -> Vec<Stamp> {
+        self.files().iter().map(|file| Stamp::of(file)).collect()
+    }
+
+    /// Whether it can add anything to what the richer sources have read.
+    fn is_needed(&self, _: &Profile) -> bool {
+        true
+    }
+
     /// Reads all that is sound. Fails, with the reason, only if nothing can be read.
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String>;
+}
+
+/// A file's name, size and time.
+#[derive(Debug, Clone, Hash)]
+pub(crate) struct Stamp {
+    name: String,
+    pub bytes: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    fn of(file: &Path) -> Self {
+        let facts = fs::metadata(file).ok();
+        let modified = facts.as_ref().and_then(|facts| facts.modified().ok());
+        Self { name: name_of(file).into(), bytes: facts.map_or(0, |facts| facts.len()), modified }
+    }
 }
 
 /// All that the sources have read, for the stages to write.
@@ -66,10 +95,12 @@ pub(crate) struct Profile {
     pub activity: Activity,
     /// The raw streams, if the capture has them.
     pub recording: Option<raw::Recording>,
+    /// Keeps the files of a capture from an archive on disk, for the stages that read them.
+    pub unpacked: Option<archive::Lease>,
 }
 
 impl Profile {
     pub fn new(about: About) -> Self {
-        Self { about, activity: Activity::default(), recording: None }
+        Self { about, activity: Activity::default(), recording: None, unpacked: None }
     }
 }

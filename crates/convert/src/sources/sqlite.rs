@@ -100,6 +100,13 @@ impl Database {
         }
     }
 
+    /// A column's value in the first row of a table.
+    pub fn first_integer(&self, table: &str, column: &str) -> Option<i64> {
+        let query = format!("SELECT {} FROM {} LIMIT 1", quoted(column), quoted(table));
+        let connection = self.connect().ok().filter(|_| self.has_table(table))?;
+        connection.query_row(&query, [], |row| Ok(Value(row.get_ref(0)?).integer())).ok()?
+    }
+
     fn connect(&self) -> rusqlite::Result<Connection> {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.uri, flags)?;
