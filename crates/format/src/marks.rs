@@ -1,6 +1,6 @@
 //! What a program or a graph marks: the device's step trace, and msproftx and mstx on the host.
 
-use crate::device::{IdMode, TsHeader, TsRecord};
+use crate::device::{IdMode, STREAM_BITS, TsHeader, TsRecord};
 use crate::host::{Header, framed_by_header};
 use crate::layout::layout;
 use crate::{Chip, Names, Scheduler};
@@ -39,11 +39,6 @@ layout! {
         /// The task that marked it.
         36 => task: u32,
     }
-}
-
-impl StepRecord {
-    /// The tag in its header.
-    pub const TAG: u8 = 10;
 }
 
 layout! {
@@ -89,14 +84,14 @@ pub struct StepPoint {
 impl StepPoint {
     /// The point in a record of `ts_track.data`, if it holds one.
     pub fn of(record: &TsRecord, chip: Chip, mode: IdMode) -> Option<Self> {
-        (record.header.tag == StepRecord::TAG).then(|| {
+        (record.header.tag == TsRecord::STEP_TRACE).then(|| {
             let tick = record.header.tick;
             if chip.scheduler() == Some(Scheduler::StarsV6) {
                 let StepRecordV6 { index, model, stream, task, tag, .. } = zerocopy::transmute!(*record);
                 return Self { tick, index, model, stream: Some(stream), task, tag };
             }
             let StepRecord { index, model, stream, task, tag, .. } = zerocopy::transmute!(*record);
-            let stream_bits = if mode == IdMode::Expanded { 0x7FFF } else { 0x7FF };
+            let stream_bits = if mode == IdMode::Expanded { 0x7FFF } else { STREAM_BITS };
             Self { tick, index, model, stream: Some(stream & stream_bits), task: task.into(), tag }
         })
     }

@@ -5,6 +5,7 @@ mod api_calls;
 mod biu_perf;
 mod block_details;
 mod ccu;
+mod codes;
 mod communication;
 mod core_samples;
 mod devices;
@@ -28,7 +29,7 @@ mod torch_ops;
 
 use rayon::prelude::*;
 
-use self::Stage::{Activity, Device, Raw};
+use self::Stage::{Activity, Device, Raw, Streams};
 use crate::activity;
 use crate::output::Output;
 use crate::sources::{Profile, raw};
@@ -42,18 +43,19 @@ const STAGES: &[Stage] = &[
     Activity(communication::write),
     Activity(markers::write),
     Activity(steps::write),
+    Activity(step_marks::write),
     Activity(memory_events::write),
     Activity(torch_ops::write),
     Activity(python_calls::write),
-    Raw(host_usage::cpu::write),
-    Raw(host_usage::memory::write),
-    Raw(host_usage::disk::write),
-    Raw(host_usage::network::write),
-    Raw(host_usage::os_runtime::write),
-    Raw(biu_perf::write),
-    Raw(ccu::write),
-    Raw(dpu_tasks::write),
-    Raw(step_marks::write),
+    Streams(host_usage::cpu::write),
+    Streams(host_usage::memory::write),
+    Streams(host_usage::disk::write),
+    Streams(host_usage::network::write),
+    Streams(host_usage::os_runtime::write),
+    Streams(biu_perf::trace::write),
+    Streams(biu_perf::samples::write),
+    Streams(ccu::write),
+    Streams(dpu_tasks::write),
     Raw(static_memory::write),
     Raw(fused_operators::write),
     Raw(kernel_metrics::write),
@@ -82,6 +84,8 @@ enum Stage {
     Activity(fn(&activity::Activity, &Output)),
     /// The raw streams of one device. It runs for each device in turn.
     Device(fn(&raw::Device, &Output)),
+    /// Any raw stream.
+    Streams(fn(&raw::Recording, &Output)),
     /// Any raw stream, and the tasks that its records refer to.
     Raw(fn(&raw::Recording, &activity::Activity, &Output)),
 }
@@ -90,6 +94,7 @@ pub(crate) fn run(profile: &Profile, out: &Output) {
     STAGES.par_iter().with_max_len(1).for_each(|stage| match (stage, &profile.recording) {
         (Activity(write), _) => write(&profile.activity, out),
         (Device(write), Some(recording)) => recording.devices.iter().for_each(|device| write(device, out)),
+        (Streams(write), Some(recording)) => write(recording, out),
         (Raw(write), Some(recording)) => write(recording, &profile.activity, out),
         (_, None) => {}
     });

@@ -3,7 +3,7 @@
 use crate::activity::Activity;
 use crate::output::Output;
 
-pub(super) fn write(_: &crate::sources::raw::Recording, activity: &Activity, out: &Output) {
+pub(super) fn write(activity: &Activity, out: &Output) {
     out.write_unsorted(&activity.iterations);
     out.write_unsorted(&activity.step_marks);
 }

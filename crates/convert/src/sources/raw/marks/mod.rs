@@ -7,8 +7,9 @@ mod regroup;
 mod steps;
 
 use foldhash::HashMap;
-use npulake_format::device::TsRecord;
+use npulake_format::device::{TsHeader, TsRecord};
 use npulake_format::marks::{QueueStepRecord, StepPoint, StepTag, has_range_tag};
+use npulake_format::{Chip, FromBytes};
 
 use super::{Device, Recording, Stream};
 use crate::activity::Activity;
@@ -51,7 +52,15 @@ fn read_step_trace(device: &Device, activity: &mut Activity) {
     let plausible = |point: StepPoint, stream: &Stream| {
         device.checked_ns(device.ticks.ns(point.tick), &stream.account).and(Some(point))
     };
-    let mut points = scheduler.records(|it| plausible(StepPoint::of(it, device.chip, device.id_mode)?, scheduler));
+    let point = |record: &TsRecord| plausible(StepPoint::of(record, device.chip, device.id_mode)?, scheduler);
+    let mut points = Vec::new();
+    if device.chip == Chip::ASCEND_310 {
+        scheduler.variable_records(TsHeader::MAX_RECORD_BYTES, TsHeader::size_of_record, |bytes| {
+            points.extend(TsRecord::ref_from_prefix(bytes).ok().and_then(|(record, _)| point(record)));
+        });
+    } else {
+        points = scheduler.records(point);
+    }
     let account = if points.is_empty() { &queues.account } else { &scheduler.account };
     points.extend(queues.records(|record: &QueueStepRecord| plausible(record.point()?, queues)));
 
