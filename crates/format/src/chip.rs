@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::device::Core;
+
 /// A chip, by the `platform_version` of `info.json`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Chip(pub u32);
@@ -50,6 +52,16 @@ impl Chip {
     /// Whether cube and vector cores are separate, each kind with counters of its own.
     pub fn has_split_cores(self) -> bool {
         matches!(self.0, 5 | 15 | 16)
+    }
+
+    /// The kind of core with this id in the samples of `ffts_profile.data`.
+    pub fn sampled_core(self, core_id: u8) -> Core {
+        let last_cube_core = match self.0 {
+            5 => 24,
+            15 | 16 => 35,
+            _ => 0,
+        };
+        if core_id <= last_cube_core { Core::Cube } else { Core::Vector }
     }
 
     /// Whether a task id has 32 bits and is unique on its device, whose records then name no stream.

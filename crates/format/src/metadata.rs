@@ -46,10 +46,13 @@ impl Json {
 
     /// A list of PMU event codes, such as `"0x8,0xa"`.
     pub fn events(&self, path: &str) -> Vec<u32> {
-        let code =
-            |code: &str| u32::from_str_radix(code.trim().to_lowercase().trim_start_matches("0x"), 16).unwrap_or(0);
-        self.text(path).map(|list| list.split(',').map(code).collect()).unwrap_or_default()
+        self.text(path).map(event_codes).unwrap_or_default()
     }
+}
+
+pub(crate) fn event_codes(list: &str) -> Vec<u32> {
+    let code = |code: &str| u32::from_str_radix(code.trim().to_lowercase().trim_start_matches("0x"), 16).unwrap_or(0);
+    list.split(',').map(code).collect()
 }
 
 /// `host_start.log` or `dev_start.log`: two clocks, read together.

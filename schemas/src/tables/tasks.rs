@@ -35,6 +35,10 @@ table! {
         hardware_type: Option<Text>,
         /// The compiled kernel's name.
         binary_name: Option<Text>,
+        /// For a SIMT kernel: its blocks along x, y and z, joined by `,`.
+        simt_grid: Option<Text>,
+        /// For a SIMT kernel: the threads of a block along x, y and z.
+        simt_block: Option<Text>,
         /// The graph that it belongs to.
         model_id: Option<i64>,
         /// The call that launched it, in `api_calls`.

@@ -17,7 +17,7 @@ pub(crate) use call::{Call, nest_calls, sort_calls};
 pub(crate) use framework::{Links, OpKind, OpLinks, PythonCall, PythonKind, TorchOp};
 pub(crate) use id::Id;
 pub(crate) use nesting::{Nesting, Span};
-pub(crate) use task::{CoreUsage, MemoryCopy, Operator, Pipe, Pmu, Task, TaskKey, Tensors};
+pub(crate) use task::{CoreUsage, KernelMetric, MemoryCopy, Operator, Pipe, Pmu, Task, TaskKey, Tensors};
 
 #[derive(Debug, Default)]
 pub(crate) struct Activity {
@@ -27,6 +27,8 @@ pub(crate) struct Activity {
     pub tasks: Vec<Task>,
     pub operators: Vec<Operator>,
     pub pmu: Vec<Pmu>,
+    /// By device and task.
+    pub kernel_metrics: Vec<KernelMetric>,
     pub copies: Vec<MemoryCopy>,
 
     // Sources add the rest in any order; `link` fills in what ties them to each other.

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroI64;
 
+pub(crate) use npulake_format::device::Pipe;
+use npulake_format::device::{Core, Formula};
 use npulake_schemas::Text;
 
 use super::{Call, Id};
@@ -89,6 +91,8 @@ pub(crate) struct Operator {
     pub hf32_eligible: Option<bool>,
     pub block_count: Option<u32>,
     pub mix_block_count: Option<u32>,
+    pub simt_grid: Option<Text>,
+    pub simt_block: Option<Text>,
     pub inputs: Option<Tensors>,
     pub outputs: Option<Tensors>,
     pub attributes: Option<Text>,
@@ -132,14 +136,12 @@ pub(crate) struct CoreUsage {
     pub busy: [Option<f64>; 7],
 }
 
-/// The units of a core that work in parallel.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pipe {
-    Vec,
-    Mac,
-    Scalar,
-    Mte1,
-    Mte2,
-    Mte3,
-    Fixpipe,
+/// A value of a metric that is no column of `kernels`: a row of `kernel_metrics`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct KernelMetric {
+    pub task: Id<Task>,
+    pub core: Core,
+    pub name: Text,
+    pub formula: Formula,
+    pub value: f64,
 }

@@ -18,6 +18,7 @@ mod kernels;
 mod l2_cache;
 mod markers;
 mod memory_events;
+mod models;
 mod overlap;
 mod python_calls;
 mod samplers;
@@ -58,11 +59,12 @@ const STAGES: &[Stage] = &[
     Streams(dpu_tasks::write),
     Raw(static_memory::write),
     Raw(fused_operators::write),
-    Raw(kernel_metrics::write),
+    Raw(models::write),
+    Activity(kernel_metrics::write),
     Raw(aicpu::write),
     Raw(fusion_tasks::write),
     Raw(block_details::write),
-    Raw(core_samples::write),
+    Device(core_samples::write),
     Device(devices::write),
     Raw(samplers::stars::write),
     Device(samplers::power::write),

@@ -26,6 +26,8 @@ pub(super) fn write(activity: &Activity, out: &Output) {
             runtime_type: task.runtime_type,
             hardware_type: task.hardware_type,
             binary_name: task.binary_name,
+            simt_grid: operator.and_then(|operator| operator.simt_grid),
+            simt_block: operator.and_then(|operator| operator.simt_block),
             model_id: task.model.map(i64::from),
             call_id: task.call.map(i64::from),
             submit_ns: task.submitted.map(i64::from),

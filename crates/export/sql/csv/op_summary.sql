@@ -1,7 +1,7 @@
 -- from: kernels, comm_ops
 WITH operators AS (
     SELECT *
-    FROM kernels
+    FROM {measured_kernels}
     WHERE is_described
         AND coalesce(core_type, '') NOT IN ('WRITE_BACK', 'INVALID', 'HCCL_AI_CPU')
         AND (coalesce(core_type, '') <> 'COMMUNICATION' OR name LIKE '%AivKernel')
@@ -23,16 +23,16 @@ SELECT
     micros(duration_ns) AS "Task Duration(us)",
     -- The gap after the row above, on whatever stream. It is not idle time.
     micros(greatest(start_ns - lag(end_ns) OVER (ORDER BY device_id, start_ns, task_uid), 0)) AS "Task Wait Time(us)",
-    coalesce(block_count, 0) AS "Block Num",
-    CASE WHEN task_uid IS NOT NULL THEN coalesce(mix_block_count, 0) END AS "Mix Block Num",
+    coalesce(block_count, 0) AS "Block Num"
+    {mix_block_column},
     CASE hf32_eligible WHEN true THEN 'YES' WHEN false THEN 'NO' END AS "HF32 Eligible",
     '"' || input_shapes || '"' AS "Input Shapes",
     input_dtypes AS "Input Data Types",
     input_formats AS "Input Formats",
     '"' || output_shapes || '"' AS "Output Shapes",
     output_dtypes AS "Output Data Types",
-    output_formats AS "Output Formats",
-    context_id AS "Context ID"
+    output_formats AS "Output Formats"
+    {context_column}
     {metric_columns}
 FROM operators
 ORDER BY device_id, start_ns, task_uid

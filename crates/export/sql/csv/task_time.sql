@@ -8,7 +8,8 @@ SELECT
     device_id AS "Device_id",
     binary_name AS kernel_name,
     coalesce(core_type, nullif(runtime_type, 'FFTS_PLUS'), hardware_type) AS kernel_type,
-    stream_id,
+    -- The 950 logs no stream, so a task that the host did not record has none.
+    coalesce(stream_id, 65535) AS stream_id,
     task_id,
     micros(duration_ns) AS "task_time(us)",
     micros(start_ns) AS "task_start(us)",

@@ -26,14 +26,15 @@ FROM api_calls;
 SELECT 's' AS flow, call_id AS flow_id, start_ns AS time_ns, thread_id AS tid
 FROM api_calls
 LEFT JOIN (SELECT DISTINCT call_id, true AS copies FROM tasks WHERE runtime_type = 'MEMCPY_ASYNC') USING (call_id)
-WHERE (level = 'node' OR name IN ('aclrtRecordEvent', 'aclrtStreamWaitEvent') OR copies)
-    AND (SELECT coalesce(max(chip), 'Ascend910B') IN ('Ascend910B', 'Ascend950') FROM captures);
+WHERE name IN ('aclrtRecordEvent', 'aclrtStreamWaitEvent')
+    OR copies
+    OR level = 'node' AND (SELECT is_native FROM _vendor_exporter);
 
--- ...but on the chips that the vendor exports in Python, where the call submitted its task.
+-- ...but where the vendor exports in Python, a kernel's starts where the call submitted its task.
 SELECT 's' AS flow, call_id AS flow_id, submit_ns AS time_ns, thread_id AS tid
 FROM (
     SELECT DISTINCT call_id, submit_ns
     FROM tasks
-    WHERE name IS NOT NULL AND (SELECT max(chip) NOT IN ('Ascend910B', 'Ascend950') FROM captures)
+    WHERE name IS NOT NULL AND (SELECT NOT is_native FROM _vendor_exporter)
 )
 JOIN api_calls USING (call_id);

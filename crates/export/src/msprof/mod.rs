@@ -27,7 +27,7 @@ use crate::pipeline::NewFile;
 /// written.
 pub async fn export(lake: &Lake, capture: &Commit, folder: &Path) -> Result<Vec<String>> {
     let session = Session::over(lake, [capture.clone()])?;
-    let metric_columns = metrics::columns(&session).await?;
+    let metrics = metrics::Metrics::of(&session).await?;
     let torch = Torch::of(&session).await?;
     let torch_scripts = if torch.is_some() { Script::all_for("torch", capture) } else { Vec::new() };
     let mut written = Vec::new();
@@ -36,7 +36,7 @@ pub async fn export(lake: &Lake, capture: &Commit, folder: &Path) -> Result<Vec<
         if torch_scripts.iter().any(|theirs| theirs.name == script.name) {
             continue;
         }
-        let mut sql = script.sql.replace("{metric_columns}", &metric_columns);
+        let mut sql = metrics.fill(script.sql);
         if sql.contains("{reduce_columns}") {
             sql = sql.replace("{reduce_columns}", &reduces::columns(&session).await?);
         }

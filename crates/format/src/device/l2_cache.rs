@@ -1,4 +1,4 @@
-//! `l2_cache.data`.
+//! `l2_cache.data` and its successor `socpmu.data`.
 
 use crate::Record;
 use crate::layout::layout;
@@ -21,3 +21,28 @@ impl L2CacheRecord {
 }
 
 impl Record for L2CacheRecord {}
+
+layout! {
+    /// The counters of one of the chip's units during one kernel run. It has no time.
+    pub struct SocPmu: 80 {
+        /// On the 950, the unit.
+        6 => wide_kind: u16,
+        /// Before the 950, the stream.
+        10 => stream: u16,
+        /// The task, or its lower half on the 950.
+        12 => task: u16,
+        /// The unit, or the task's upper half on the 950.
+        14 => kind: u16,
+        /// The counters. For the L2 cache, in the order of `l2CacheTaskProfilingEvents`.
+        16 => counters: [u64; 8],
+    }
+}
+
+impl SocPmu {
+    /// The stream's stem.
+    pub const STREAM: &str = "socpmu.data";
+    /// The unit that is the L2 cache.
+    pub const L2_CACHE: u16 = 1;
+}
+
+impl Record for SocPmu {}

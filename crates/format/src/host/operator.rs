@@ -149,6 +149,14 @@ impl Tensor {
         self.dimensions.into_iter().take_while(|&dimension| dimension != 0)
     }
 
+    /// The tensor with each 0 among its dimensions skipped, as a captured graph means them.
+    pub fn without_gaps(mut self) -> Self {
+        let mut dimensions = self.dimensions;
+        dimensions.sort_by_key(|&dimension| dimension == 0);
+        self.dimensions = dimensions;
+        self
+    }
+
     /// The format's name, with the sub-format if there is one.
     pub fn format_name(&self) -> Cow<'static, str> {
         match (self.format, self.format >> 8 & 0xFFFF) {

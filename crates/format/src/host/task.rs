@@ -48,6 +48,19 @@ layout! {
     }
 }
 
+layout! {
+    /// The end of a SIMT kernel's [`TaskTrack`].
+    pub struct SimtTrack: 64 {
+        /// The blocks along x, y and z.
+        48 => grid: [u16; 3],
+        /// The threads of a block along x, y and z.
+        54 => block: [u16; 3],
+    }
+}
+
+/// The length in the header of a task track that describes its kernel's blocks.
+const EXTENDED_LENGTH: u32 = 40;
+
 impl TaskTrack {
     /// The stream's stem.
     pub const STREAM: &str = "compact.task_track";
@@ -66,10 +79,17 @@ impl TaskTrack {
         u32::from(self.batch) << 16 | u32::from(self.task)
     }
 
+    /// For a SIMT kernel, whose record has these in place of block counts: the dimensions of its
+    /// grid and of each block, if this collector reports them.
+    pub fn simt_dimensions(&self) -> Option<[[u16; 3]; 2]> {
+        let simt: &SimtTrack = zerocopy::transmute_ref!(self);
+        (self.header.length == EXTENDED_LENGTH).then_some([simt.grid, simt.block])
+    }
+
     /// The block counts of the main and the other kind of core, if this collector reports them.
     pub fn blocks(&self) -> Option<(u32, u32)> {
         let count = u32::from(self.block_count);
-        (self.header.length == 40).then_some((count, count * u32::from(self.mix_word & 7)))
+        (self.header.length == EXTENDED_LENGTH).then_some((count, count * u32::from(self.mix_word & 7)))
     }
 }
 
@@ -88,4 +108,29 @@ impl StreamSpec {
     pub const STREAM: &str = "compact.expand_stream_spec";
 }
 
-framed_by_header!(TaskTrack, StreamSpec);
+/// The directions of a copy.
+pub const COPY_DIRECTIONS: Names = Names(&[
+    (0, "host to host, host to device, device to host, device to device, managed memory"),
+    (5, "addr device to device, host to device ex, device to host ex"),
+]);
+
+layout! {
+    /// An asynchronous copy. Its tasks have its thread and its stamp.
+    pub struct CopyInfo: 64 {
+        /// The header.
+        0 => header: Header,
+        /// Its size.
+        24 => bytes: u64,
+        /// The most that one task moves.
+        32 => bytes_per_task: u64,
+        /// One of [`COPY_DIRECTIONS`].
+        40 => direction: u16,
+    }
+}
+
+impl CopyInfo {
+    /// The stream's stem.
+    pub const STREAM: &str = "compact.memcpy_info";
+}
+
+framed_by_header!(TaskTrack, StreamSpec, CopyInfo);

@@ -17,6 +17,7 @@ pub(crate) mod wrapper;
 use std::path::PathBuf;
 
 pub(crate) use self::clock::Clock;
+pub(crate) use self::device::{Counters, Runs, Turns};
 pub(crate) use self::directory::{Device, Directory};
 use self::prof_folder::ProfFolder;
 pub(crate) use self::recording::Recording;

@@ -1,5 +1,6 @@
 //! The device's side of the task path: when each task ran, and what its counters read.
 
+mod counters;
 mod firmware;
 mod hwts;
 mod metrics;
@@ -9,10 +10,11 @@ mod runs;
 mod stars;
 mod tilings;
 
-use npulake_format::device::{HwtsLog, StarsLog, TsRecord};
+use npulake_format::device::{HwtsLog, HwtsPmu, StarsLog, StarsPmu, TsRecord};
 use npulake_format::{Chip, Scheduler};
 use npulake_schemas::Texts;
 
+pub(crate) use self::counters::Counters;
 use self::firmware::{Firmware, Tiling};
 pub(crate) use self::runs::{Runs, Turns};
 use super::{Device, Recording};
@@ -46,8 +48,8 @@ pub(super) fn read_tasks(device: &Device, recording: &Recording, texts: &Texts) 
 /// Gives a device's kernels their block counts and their metrics.
 pub(super) fn measure_kernels(device: &Device, pending: &Pending, activity: &mut Activity, texts: &Texts) {
     tilings::apply(device, &pending.0, activity);
-    let readings = pmu::read_counters(device, &activity.tasks);
-    metrics::attach_metrics(device, &readings, activity);
+    let readings = pmu::read_counters(device, activity, texts);
+    metrics::attach_metrics(device, &readings, activity, texts);
 }
 
 /// The stem of the stream that has most of a chip's tasks.
@@ -56,6 +58,15 @@ pub(super) fn task_log(chip: Chip) -> &'static str {
         Some(Scheduler::Software) => TsRecord::STREAM,
         Some(Scheduler::Hwts) => HwtsLog::STREAM,
         _ => StarsLog::STREAM,
+    }
+}
+
+/// The stem of the stream that has most of a chip's performance counters.
+fn pmu_stream(chip: Chip) -> &'static str {
+    match chip.scheduler() {
+        Some(Scheduler::Software) => TsRecord::STREAM,
+        Some(Scheduler::Hwts) => HwtsPmu::STREAM,
+        _ => StarsPmu::STREAM,
     }
 }
 

@@ -1,24 +1,34 @@
-//! `ffts_profile.data` to the counters of each task.
+//! Each chip's PMU records to the counters of each task.
 
-use npulake_format::Scheduler;
-use npulake_format::device::{Core, StarsPmu};
+use npulake_format::device::{Core, HwtsPmu, STREAM_BITS, StarsPmu, StarsPmuV6, TsCounters, TsRecord};
+use npulake_format::{FromBytes, Scheduler};
+use npulake_schemas::Texts;
 
-use super::Runs;
-use crate::activity::{Id, Task, TaskKey};
+use super::firmware::each_310_record;
+use super::{Counters, Runs, Turns};
+use crate::activity::{Activity, Id, Task, TaskKey};
+use crate::diagnostics::Account;
 use crate::sorting::sort_by_key;
 use crate::sources::raw::Device;
 use crate::sources::raw::stream::Piece;
 
 /// What one task's counters read on one kind of core.
 #[derive(Debug, Clone, Copy)]
-pub(in crate::sources::raw) struct Reading {
+pub(super) struct Reading {
     pub task: Id<Task>,
     pub core: Core,
     /// The number of block records summed; 0 for the record of the whole kernel.
     pub blocks: u32,
-    pub end: i64,
-    pub cycles: u64,
-    pub counters: [u64; 8],
+    pub timing: Timing,
+    pub counters: Counters,
+}
+
+/// What a record knows of its own time.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Timing {
+    Unknown,
+    EndedAt(i64),
+    Lasted(i64),
 }
 
 impl Reading {
@@ -27,48 +37,120 @@ impl Reading {
         let is_same = (self.task, self.core) == (other.task, other.core) && self.blocks > 0 && other.blocks > 0;
         if is_same {
             self.blocks += other.blocks;
-            self.cycles = self.cycles.saturating_add(other.cycles);
-            self.counters.iter_mut().zip(other.counters).for_each(|(sum, count)| *sum = sum.saturating_add(count));
+            self.counters.add(&other.counters);
         }
         is_same
     }
 }
 
-/// A device's readings, by task. A record belongs to the run of its task during which it ended.
-pub(in crate::sources::raw) fn read_counters(device: &Device, tasks: &[Task]) -> Vec<Reading> {
-    let stream = device.stream(StarsPmu::STREAM);
-    let is_task_based = device.sample.text("ai_core_profiling_mode") != Some("sample-based");
-    if stream.is_empty() || !is_task_based || device.chip.scheduler() != Some(Scheduler::Stars) {
-        return Vec::new();
-    }
-    let runs = Runs::new(device, tasks);
-    let mut readings = stream.pieces(|piece: &Piece<StarsPmu>, readings: &mut Vec<Reading>| {
+/// A device's readings, by task; of each, those of the whole kernel first.
+pub(super) fn read_counters(device: &Device, activity: &Activity, texts: &Texts) -> Vec<Reading> {
+    let in_turn = |records, core, stem| in_turn(records, core, device, activity, texts, &device.stream(stem).account);
+    let mut readings = match device.chip.scheduler() {
+        Some(Scheduler::Software) => in_turn(read_310(device), Core::Cube, TsRecord::STREAM),
+        Some(Scheduler::Hwts) => [(HwtsPmu::STREAM, Core::Cube), (HwtsPmu::VECTOR_STREAM, Core::Vector)]
+            .into_iter()
+            .filter(|(stem, _)| !device.is_sampled(stem))
+            .flat_map(|(stem, core)| in_turn(read_hwts(device, stem), core, stem))
+            .collect(),
+        _ if device.is_sampled(StarsPmu::STREAM) => Vec::new(),
+        Some(Scheduler::Stars) => read_stars(device, &activity.tasks),
+        Some(Scheduler::StarsV6) => read_950(device, &activity.tasks),
+        None => Vec::new(),
+    };
+    sort_by_key(&mut readings, &|reading| (reading.task, reading.blocks > 0, reading.core));
+    readings.dedup_by(|next, first| first.absorb(next));
+    readings
+}
+
+/// A record belongs to the run of its task during which it ended.
+fn read_stars(device: &Device, tasks: &[Task]) -> Vec<Reading> {
+    let (stream, runs) = (device.stream(StarsPmu::STREAM), Runs::new(device, tasks));
+    stream.pieces(|piece: &Piece<StarsPmu>, readings: &mut Vec<Reading>| {
         let mut latest: Option<Id<Task>> = None;
         for record in piece.records() {
-            let blocks = match record.header.function() {
-                StarsPmu::KERNEL => 0,
-                StarsPmu::BLOCK => 1,
-                other => {
-                    stream.account.lose(1, format!("of the unknown type {other}"));
-                    continue;
-                }
-            };
+            let Some(blocks) = blocks_in(record.header.function(), StarsPmu::KERNEL, &stream.account) else { continue };
             let (stream_id, task) = record.ids.unpack(device.id_mode);
             let (key, end) = (TaskKey::new(stream_id, task.into(), record.context()), device.ticks.ns(record.end_tick));
             // A kernel's blocks come together, so most records are for the task before.
             latest = latest.filter(|&task| runs.holds(task, key, end..=end)).or_else(|| runs.find(key, end..=end));
-            let Some(task) = latest else {
-                stream.account.skip(1, "of a task that is not in the task log");
-                continue;
-            };
+            let Some(task) = logged(latest, &stream.account) else { continue };
             let core = if device.chip.has_split_cores() { record.core() } else { Core::Cube };
-            let reading = Reading { task, core, blocks, end, cycles: record.cycles, counters: record.counters };
+            let counters = Counters::new(record.cycles, record.counters);
+            let reading = Reading { task, core, blocks, timing: Timing::EndedAt(end), counters };
             if !readings.last_mut().is_some_and(|last| last.absorb(&reading)) {
                 readings.push(reading);
             }
         }
+    })
+}
+
+/// A MIX kernel has a record for each kind of core, so its blocks need no summing.
+fn read_950(device: &Device, tasks: &[Task]) -> Vec<Reading> {
+    let (stream, runs) = (device.stream(StarsPmu::STREAM), Runs::new(device, tasks));
+    stream.records(|record: &StarsPmuV6| {
+        let blocks = blocks_in(record.header.function(), StarsPmuV6::KERNEL, &stream.account).filter(|&it| it == 0)?;
+        let span = device.span(record.start_tick, record.end_tick, &stream.account)?;
+        let timing = Timing::Lasted(span.end() - span.start());
+        let task = logged(runs.find(TaskKey::of_wide_id(record.task), span), &stream.account)?;
+        Some(Reading {
+            task,
+            core: record.core(),
+            blocks,
+            timing,
+            counters: Counters::new(record.cycles, record.counters),
+        })
+    })
+}
+
+fn read_hwts(device: &Device, stem: &str) -> Vec<(TaskKey, Counters)> {
+    device.stream(stem).records(|record: &HwtsPmu| {
+        let key = TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None);
+        Some((key, Counters::new(record.cycles, record.counters)))
+    })
+}
+
+fn read_310(device: &Device) -> Vec<(TaskKey, Counters)> {
+    let mut records = Vec::new();
+    each_310_record(device, |tag, bytes| {
+        if let (TsCounters::TAG, Ok((record, _))) = (tag, TsCounters::ref_from_prefix(bytes)) {
+            let key = TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None);
+            records.push((key, Counters::new(record.cycles, record.counters)));
+        }
     });
-    sort_by_key(&mut readings, &|reading| (reading.task, reading.blocks > 0, reading.core == Core::Vector));
-    readings.dedup_by(|next, first| first.absorb(next));
-    readings
+    records
+}
+
+fn in_turn(
+    records: Vec<(TaskKey, Counters)>,
+    core: Core,
+    device: &Device,
+    activity: &Activity,
+    texts: &Texts,
+    account: &Account,
+) -> Vec<Reading> {
+    if records.is_empty() {
+        return Vec::new();
+    }
+    let mut turns = Turns::new(device, activity, texts);
+    let reading = |(key, counters)| {
+        Some(Reading { task: logged(turns.take(key), account)?, core, blocks: 0, timing: Timing::Unknown, counters })
+    };
+    records.into_iter().filter_map(reading).collect()
+}
+
+/// 0 for the record of a whole kernel, 1 for a block's.
+#[inline]
+fn blocks_in(function: u8, kernel: u8, account: &Account) -> Option<u32> {
+    if function != kernel && function != StarsPmu::BLOCK {
+        account.lose(1, format!("of the unknown type {function}"));
+        return None;
+    }
+    Some((function == StarsPmu::BLOCK).into())
+}
+
+#[inline]
+fn logged(task: Option<Id<Task>>, account: &Account) -> Option<Id<Task>> {
+    account.skip(usize::from(task.is_none()), "of a task that is not in the task log");
+    task
 }

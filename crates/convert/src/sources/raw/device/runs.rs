@@ -2,37 +2,45 @@
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use npulake_format::device::IdWords;
 use npulake_schemas::Texts;
-use rayon::prelude::*;
 
 use crate::activity::{Activity, Id, Task, TaskKey};
+use crate::diagnostics::Account;
 use crate::sources::raw::Device;
 
 /// For records that have a time: one device's tasks, by key and start.
 pub(crate) struct Runs<'a> {
     device: &'a Device,
     tasks: &'a [Task],
-    order: Vec<(TaskKey, Id<Task>)>,
+    /// Sorted when first needed: most captures lack most kinds of record.
+    order: OnceLock<Vec<(TaskKey, Id<Task>)>>,
 }
 
 impl<'a> Runs<'a> {
     pub fn new(device: &'a Device, tasks: &'a [Task]) -> Self {
-        let own = Id::enumerate(tasks).filter(|(_, task)| task.device == device.id);
-        let mut order: Vec<_> = own.map(|(id, task)| (as_recorded(device, task.key), id)).collect();
-        order.par_sort_unstable();
-        Self { device, tasks, order }
+        Self { device, tasks, order: OnceLock::new() }
+    }
+
+    fn order(&self) -> &[(TaskKey, Id<Task>)] {
+        self.order.get_or_init(|| {
+            let own = Id::enumerate(self.tasks).filter(|(_, task)| task.device == self.device.id);
+            let mut order: Vec<_> = own.map(|(id, task)| (as_recorded(self.device, task.key), id)).collect();
+            // Not in parallel: a thread that helped could come back here, and wait for itself.
+            order.sort_unstable();
+            order
+        })
     }
 
     /// The last run with a key that overlaps a span of time.
     pub fn find(&self, key: TaskKey, span: RangeInclusive<i64>) -> Option<Id<Task>> {
-        let key = as_recorded(self.device, key);
-        let started = self
-            .order
+        let (key, order) = (as_recorded(self.device, key), self.order());
+        let started = order
             .partition_point(|&(other, task)| other < key || other == key && self.tasks[task].start <= *span.end());
-        Some(self.order[started.checked_sub(1)?].1).filter(|&task| self.holds(task, key, span))
+        Some(order[started.checked_sub(1)?].1).filter(|&task| self.holds(task, key, span))
     }
 
     /// Whether a run has this key and overlaps this span.
@@ -70,6 +78,14 @@ pub(super) fn as_recorded(device: &Device, key: TaskKey) -> TaskKey {
 }
 
 impl Device {
+    /// The time between two ticks of a record. If there is no such time, the record is lost.
+    pub fn span(&self, start_tick: u64, end_tick: u64, account: &Account) -> Option<RangeInclusive<i64>> {
+        let (start, end) = (self.ticks.ns(start_tick), self.ticks.ns(end_tick));
+        let is_sound = start <= end && self.is_plausible(start) && self.is_plausible(end);
+        account.lose(usize::from(!is_sound), "with an impossible time");
+        is_sound.then_some(start..=end)
+    }
+
     /// The key of the task that a record names in these words.
     pub fn key_of(&self, ids: IdWords) -> TaskKey {
         if self.chip.has_wide_task_ids() {

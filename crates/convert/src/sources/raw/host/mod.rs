@@ -2,6 +2,9 @@
 
 mod call_tree;
 mod calls;
+mod captured;
+mod classifier;
+mod copies;
 mod descriptions;
 mod launches;
 mod tensors;

@@ -39,6 +39,7 @@ pub(super) fn join(
         .collect();
 
     activity.operators = launches.works.iter().map(|work| work.operator).collect();
+    activity.copies = launches.copies.iter().map(|&(_, copy)| copy).collect();
     let unlaunched = unlaunched_kernels(&mut activity.operators, &out.texts);
     // The batch in which each launch ran. Were it to run in another, it would be standing in for a
     // lost launch of the same id.
@@ -50,6 +51,7 @@ pub(super) fn join(
                 task.hardware_type.filter(|_| !task.is_parent).and_then(|kind| unlaunched.get(&kind).copied());
             continue;
         };
+        task.copy = launches.copies.binary_search_by_key(&launch, |&(id, _)| id).ok().map(Id::new);
         let launch = &launches.all[launch];
         let runs_here =
             |contexts: &[u16]| task.key.context().map_or(contexts.is_empty(), |context| contexts.contains(&context));

@@ -1,0 +1,2 @@
+-- from: core_metrics
+{cube_samples}
