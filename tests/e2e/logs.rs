@@ -1,6 +1,8 @@
 //! GE's memory log, MSPTI activity, and msMemScope's dumps.
 
 mod ge_log;
+mod memory_views;
+mod memscope;
 mod monitor;
 
 use std::fs;

@@ -5,6 +5,7 @@
 mod cells;
 mod csv;
 mod error;
+pub mod memscope;
 pub mod msprof;
 mod pipeline;
 mod results;

@@ -44,6 +44,11 @@ impl NewFile {
         Ok(Self { path: path.into(), draft: draft.map_err(|error| Error::from(error).at(path))? })
     }
 
+    /// Where the file lies until then, for a library that opens files itself.
+    pub fn draft_path(&self) -> &Path {
+        self.draft.path()
+    }
+
     /// Keeps the file if `write` says that it wrote something worth keeping, and says so too.
     pub async fn fill(mut self, write: impl AsyncFnOnce(&mut File) -> Result<bool>) -> Result<bool> {
         let keep = write(self.draft.as_file_mut()).await.map_err(|error| error.at(&self.path))?;

@@ -1,5 +1,13 @@
 //! What the grammars of text logs share.
 
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+/// Text that is borrowed from the input unless it has escapes.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+pub struct Str<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
 /// The rest of a line, read from left to right. A step that fails may leave it anywhere.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cursor<'a>(pub &'a [u8]);

@@ -55,6 +55,11 @@ impl Database {
         Ok(database)
     }
 
+    /// In upper case, and sorted.
+    pub fn table_names(&self) -> impl Iterator<Item = &str> {
+        self.tables.keys().map(String::as_str).sorted()
+    }
+
     pub fn has_table(&self, table: &str) -> bool {
         !self.columns(table).is_empty()
     }

@@ -10,9 +10,9 @@
 
 mod sample;
 
-use std::borrow::Cow;
-
 use serde::Deserialize;
+
+use crate::Str;
 
 /// What comes before a metric's JSON in dynolog's log.
 pub const REPORT_PREFIX: &str = "Received data message : ";
@@ -62,10 +62,6 @@ pub enum Side {
     Host,
     Device,
 }
-
-/// Text that is borrowed from the input unless it has escapes.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
-pub struct Str<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 /// The texts of a record, each an `S`.
 macro_rules! record {

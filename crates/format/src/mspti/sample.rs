@@ -1,7 +1,8 @@
 //! The lines `[KIND] key: value, key: value` that MSPTI's sample programs print. Users edit that
 //! code, so keys may be missing, added or in any order.
 
-use super::{Edge, Kind, Record, Side, Str};
+use super::{Edge, Kind, Record, Side};
+use crate::Str;
 
 impl<'a> Record<Str<'a>> {
     /// Reads a line of a sample program. `None` if it is no record.

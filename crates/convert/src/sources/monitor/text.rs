@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use npulake_format::mspti::{Kind, REPORT_PREFIX, Record, Report, Str};
+use npulake_format::Str;
+use npulake_format::mspti::{Kind, REPORT_PREFIX, Record, Report};
 use npulake_schemas::{MonitorReport, Text, TextCache};
 
 use super::collector::Collector;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::export::msprof;
+use crate::export::{memscope, msprof};
 use crate::lake::Commit;
 
 use super::Exit;
@@ -22,6 +22,9 @@ enum Format {
     /// The vendor's CSV files and timeline, in one folder per capture
     #[command(after_help = "Example:\n  npulake export msprof lake -o out --rank 0")]
     Msprof(Captures),
+    /// Allocations and Python calls as an msMemScope database for MindStudio Insight, in one folder per capture
+    #[command(after_help = "Example:\n  npulake export memscope lake -o out --rank 0")]
+    Memscope(Captures),
 }
 
 #[derive(clap::Args)]
@@ -37,10 +40,13 @@ struct Captures {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<Exit> {
-    let Format::Msprof(captures) = args.format;
+    let (Format::Msprof(captures) | Format::Memscope(captures)) = &args.format;
     let input = captures.lake.open()?;
     for (capture, folder) in captures.folders(&input)? {
-        let files = msprof::export(&input.lake, capture, &folder).await?;
+        let files = match args.format {
+            Format::Msprof(_) => msprof::export(&input.lake, capture, &folder).await?,
+            Format::Memscope(_) => memscope::export(&input.lake, capture, &folder).await?,
+        };
         let files = if files.is_empty() { "nothing to export".into() } else { files.join(" ") };
         writeln!(io::stdout(), "{}: {files}", print::harmless(&folder.to_string_lossy()))?;
     }

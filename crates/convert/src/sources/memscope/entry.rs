@@ -1,0 +1,137 @@
+//! A dump's rows, with their texts interned.
+
+use npulake_format::Str;
+use npulake_format::memscope::{Device, Event, Flaw, Row, WORKSPACE_OWNER, present, time_ns};
+use npulake_format::samplers::MODULES;
+use npulake_schemas::{Text, TextCache};
+
+use crate::activity::{PythonCall, PythonKind};
+use crate::sources::log_file::{LeftOut, PLAUSIBLE_NS};
+
+/// A [`Row`], which says what most fields mean.
+pub(super) struct Entry {
+    pub time: i64,
+    pub id: Option<i64>,
+    pub event: Event,
+    pub event_type: Text,
+    pub name: Option<Text>,
+    pub process: Option<u32>,
+    pub thread: Option<u32>,
+    pub device: Device,
+    pub address: Option<i64>,
+    pub size: Option<i64>,
+    pub details: Details,
+}
+
+pub(super) enum Details {
+    Block(BlockDetails),
+    Access { pool: Text, dtype: Option<Text>, shape: Option<Text> },
+    Other { event_name: Text, attributes: Option<Text> },
+}
+
+pub(super) struct BlockDetails {
+    pub allocated: Option<i64>,
+    pub reserved: Option<i64>,
+    pub stream: Option<i64>,
+    pub owner: Option<Text>,
+    pub python_frame: Option<Text>,
+    pub is_workspace: bool,
+    /// It was made up when tracing resumed, so its time says nothing.
+    pub is_shadow: bool,
+    pub is_labelled_early: bool,
+    pub is_labelled_late: bool,
+    pub is_labelled_idle: bool,
+}
+
+impl Entry {
+    pub fn parse(cells: [&str; 14], texts: &mut TextCache) -> Result<Self, LeftOut> {
+        let row = Row::parse(cells).map_err(left_out)?;
+        let time = plausible(row.time_ns)?;
+        let mut intern = |text: &str| (!text.is_empty()).then(|| texts.intern(text));
+        let attributes = &row.attributes;
+        let details = match row.event {
+            Event::Malloc | Event::Free => {
+                let (owner, labels) = (text(&attributes.owner), text(&attributes.inefficiencies));
+                let module = || MODULES.get(text(&attributes.module).parse().ok()?);
+                Details::Block(BlockDetails {
+                    allocated: row.allocated,
+                    reserved: row.reserved,
+                    stream: text(&attributes.stream).parse().ok(),
+                    owner: intern(owner).or_else(|| intern(&["CANN", module()?].join("@"))),
+                    python_frame: row.python_frame().and_then(&mut intern),
+                    is_workspace: owner.starts_with(WORKSPACE_OWNER),
+                    is_shadow: text(&attributes.shadow) == "true",
+                    is_labelled_early: labels.contains("early_allocation"),
+                    is_labelled_late: labels.contains("late_deallocation"),
+                    is_labelled_idle: labels.contains("temporary_idleness"),
+                })
+            }
+            Event::Access => Details::Access {
+                pool: intern(text(&attributes.pool)).or_else(|| intern("PTA")).unwrap_or_default(),
+                dtype: intern(text(&attributes.dtype)),
+                shape: intern(text(&attributes.shape)),
+            },
+            _ => Details::Other {
+                event_name: intern(row.event_name).ok_or(LeftOut::GARBLED)?,
+                attributes: intern(row.attribute_text),
+            },
+        };
+        Ok(Self {
+            time,
+            id: row.id,
+            event: row.event,
+            event_type: intern(row.event_type).unwrap_or_default(),
+            name: intern(row.name),
+            process: row.process,
+            thread: row.thread,
+            device: row.device,
+            address: row.address.map(u64::cast_signed),
+            size: row.size,
+            details,
+        })
+    }
+
+    pub fn device_id(&self) -> Option<i32> {
+        if let Device::Npu(id) = self.device { Some(id) } else { None }
+    }
+
+    pub fn process_id(&self) -> Option<i64> {
+        self.process.map(i64::from)
+    }
+
+    pub fn thread_id(&self) -> Option<i64> {
+        self.thread.map(i64::from)
+    }
+}
+
+pub(super) fn python_call(cells: [&str; 5], texts: &mut TextCache) -> Result<PythonCall, LeftOut> {
+    let [name, start, end, thread, process] = cells.map(present);
+    if start.is_empty() || end.is_empty() {
+        return Err(LeftOut::Skipped("of calls that reach beyond the trace"));
+    }
+    let time = |cell| plausible(time_ns(cell).map_err(left_out)?);
+    let (start, end) = (time(start)?, time(end)?);
+    let kind = match name {
+        _ if end < start => return Err(LeftOut::IMPOSSIBLE_TIME),
+        _ if name.starts_with("nn.Module: ") => PythonKind::Module,
+        _ if name.contains("): ") => PythonKind::Python,
+        _ => PythonKind::C,
+    };
+    let (process, thread) = (process.parse().unwrap_or(0), thread.parse().unwrap_or(0));
+    Ok(PythonCall { start, end, process, thread, kind, name: texts.intern(name), ..PythonCall::default() })
+}
+
+fn text<'a>(attribute: &'a Option<Str>) -> &'a str {
+    attribute.as_ref().map_or("", |Str(text)| text)
+}
+
+fn plausible(time: i64) -> Result<i64, LeftOut> {
+    PLAUSIBLE_NS.contains(&time).then_some(time).ok_or(LeftOut::IMPOSSIBLE_TIME)
+}
+
+fn left_out(flaw: Flaw) -> LeftOut {
+    match flaw {
+        Flaw::RoundedTime => LeftOut::Lost("whose timestamp a spreadsheet has rounded (convert the original file)"),
+        Flaw::Garbled => LeftOut::GARBLED,
+    }
+}

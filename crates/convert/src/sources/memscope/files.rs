@@ -1,0 +1,131 @@
+//! A dump's tables as rows of text, from a CSV file or from a database.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::{array, fs};
+
+use npulake_format::memscope::{TABLES, TRACE_PREFIX};
+
+use crate::diagnostics::Account;
+use crate::discover::name_of;
+use crate::output::Output;
+use crate::sources::log_file::{self, LeftOut, Tally};
+use crate::sources::sqlite::{Database, Value};
+
+/// The column that both kinds of table have, and by which a header is known.
+const KEY_COLUMN: &str = "Process Id";
+/// Those up to `Attr`. A row that ends before them was cut; a spreadsheet may drop the empty rest.
+const REQUIRED_COLUMNS: usize = 10;
+
+pub(super) struct Table {
+    storage: Storage,
+    account: Account,
+}
+
+enum Storage {
+    Csv(PathBuf),
+    Sqlite(Rc<Database>, String),
+}
+
+pub(super) fn is_database(file: &Path) -> bool {
+    name_of(file).ends_with(".db")
+}
+
+/// The separator next to a column's name in a header. A spreadsheet may have changed it.
+pub(super) fn separator(head: &[u8], column: &str) -> Option<u8> {
+    let at = memchr::memmem::find(&head.to_ascii_lowercase(), column.to_ascii_lowercase().as_bytes())?;
+    head[..at].iter().copied().rfind(|byte| !b"\" ".contains(byte)).filter(|byte| b",;\t|".contains(byte))
+}
+
+impl Table {
+    pub fn csv(file: &Path, out: &Output) -> Self {
+        Self { storage: Storage::Csv(file.into()), account: log_file::account_of(file, out) }
+    }
+
+    /// A dump's events, and the Python traces that are in the same file.
+    pub fn of_dump(file: &Path, out: &Output) -> Result<(Self, Vec<Self>), String> {
+        if !is_database(file) {
+            return Ok((Self::csv(file, out), Vec::new()));
+        }
+        let name = name_of(file);
+        let database = Rc::new(Database::open(file).map_err(|why| format!("{name} {why}"))?);
+        let table = |table: &str, account| Self { storage: Storage::Sqlite(database.clone(), table.into()), account };
+        let events = TABLES.into_iter().find(|table| database.has_table(table));
+        let events = events.ok_or_else(|| format!("{name} has no table {}", TABLES.join(" or ")))?;
+        let traces = database.table_names().map(str::to_lowercase).filter(|table| table.starts_with(TRACE_PREFIX));
+        let traces = traces.map(|trace| table(&trace, out.ledger.open(format!("{name}/{trace}"), 0))).collect();
+        Ok((table(events, log_file::account_of(file, out)), traces))
+    }
+
+    /// Shows `visit` the cells of `columns` in each row. Those of a missing column are empty.
+    pub fn read<const N: usize>(
+        &self,
+        columns: [&str; N],
+        mut visit: impl FnMut([&str; N]) -> Result<(), LeftOut>,
+    ) -> Result<(), String> {
+        let mut tally = Tally::default();
+        match &self.storage {
+            Storage::Sqlite(database, table) => database.scan(table, columns, &self.account, |values| {
+                let cells = values.map(as_text);
+                tally.keep(visit(array::from_fn(|index| &*cells[index])));
+            }),
+            Storage::Csv(file) => {
+                let rows = read_csv(file, columns, |row| _ = tally.keep(row.and_then(&mut visit)));
+                let rows = rows.inspect_err(|_| _ = self.account.read(0, 0));
+                self.account.read(rows.map_err(|why| format!("{} {why}", name_of(file)))?, 0);
+            }
+        }
+        tally.settle(&self.account);
+        Ok(())
+    }
+}
+
+fn as_text(value: Value) -> Cow<str> {
+    let number = || value.integer().map_or_else(Cow::default, |number: i64| number.to_string().into());
+    value.bytes().map_or_else(number, String::from_utf8_lossy)
+}
+
+/// Returns the number of rows.
+fn read_csv<const N: usize>(
+    file: &Path,
+    columns: [&str; N],
+    mut visit: impl FnMut(Result<[&str; N], LeftOut>),
+) -> Result<usize, String> {
+    let unreadable = |cause: csv::Error| format!("cannot be read: {cause}");
+    let opened = fs::File::open(file).map_err(|cause| unreadable(cause.into()))?;
+    let no_header = || format!("has no header with the column {KEY_COLUMN:?}. Is it a CSV file in UTF-8?");
+    let separator = separator(&log_file::head(file), KEY_COLUMN).ok_or_else(no_header)?;
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(opened);
+
+    let mut record = csv::ByteRecord::new();
+    let position = |record: &csv::ByteRecord, names: &str| {
+        let is_named =
+            |cell: &[u8]| names.split('|').any(|name| cell.trim_ascii().eq_ignore_ascii_case(name.as_bytes()));
+        record.iter().position(is_named)
+    };
+    while position(&record, KEY_COLUMN).is_none() {
+        reader.read_byte_record(&mut record).map_err(unreadable)?.then_some(()).ok_or_else(no_header)?;
+    }
+    let positions = columns.map(|names| position(&record, names));
+    let required = positions.iter().take(REQUIRED_COLUMNS).flatten().max().map_or(0, |last| last + 1);
+
+    let mut rows = 0;
+    while reader.read_byte_record(&mut record).map_err(unreadable)? {
+        if record.as_slice().trim_ascii().is_empty() {
+            continue;
+        }
+        rows += 1;
+        // Checking the row's text at once is quicker than cell by cell.
+        let text = str::from_utf8(record.as_slice()).ok();
+        let cell = |range: std::ops::Range<usize>| match text.and_then(|text| text.get(range.clone())) {
+            Some(cell) => Cow::from(cell),
+            None => String::from_utf8_lossy(&record.as_slice()[range]),
+        };
+        let cells = positions.map(|position| position.and_then(|it| record.range(it)).map(cell).unwrap_or_default());
+        let whole = (record.len() >= required).then(|| array::from_fn(|index| &*cells[index]));
+        visit(whole.ok_or(LeftOut::Lost("with too few cells")));
+    }
+    Ok(rows)
+}
