@@ -57,7 +57,7 @@ fn a_cut_tail_costs_the_last_record() {
 
 #[test]
 fn lost_bytes_cost_the_records_beside_them() {
-    assert_costs_at_most(2, |bytes, size| drop(bytes.drain(size..size + 7)));
+    assert_costs_at_most(3, |bytes, size| drop(bytes.drain(size..size + 7)));
 }
 
 #[test]

@@ -49,7 +49,8 @@ pub(crate) fn write(device: &Device, out: &Output) {
 
 fn totals(sampler: &Sampler) -> Vec<Total> {
     let mut shares = sampler.unwrap_times(sampler.records(|record: &DdrRecord| {
-        let (is_write, _) = (id(record.direction)? != 0, id(record.controller)?);
+        sampler.time(record.time.into()).and(id(record.controller))?;
+        let is_write = id(record.direction)? != 0;
         match record.master {
             DdrRecord::ALL_MASTERS => Ok((record.time, Share { is_write, accesses: record.accesses })),
             _ => Err(LeftOut::Skipped("of a single master")),

@@ -11,16 +11,20 @@ use crate::sources::raw::Device;
 pub(crate) fn write_totals(device: &Device, out: &Output) {
     for stem in NpuMemoryRecord::STREAMS {
         let sampler = Sampler::new(device, stem, device.elapsed);
-        let row = |time_ns, record: &NpuMemoryRecord| -> Decoded<_> {
-            let scope = ["app", "device"].get(record.scope as usize).ok_or(IMPOSSIBLE_VALUE)?;
-            let (hbm_bytes, ddr_bytes) = (amount(record.hbm)?, amount(record.ddr)?);
-            Ok(NpuMemorySample { device_id: sampler.device_id, time_ns, scope, hbm_bytes, ddr_bytes })
+        let row = |reading, record: &NpuMemoryRecord| -> Decoded<_> {
+            Ok(NpuMemorySample {
+                device_id: sampler.device_id,
+                time_ns: sampler.time(reading)?,
+                scope: ["app", "device"].get(record.scope as usize).ok_or(IMPOSSIBLE_VALUE)?,
+                hbm_bytes: amount(record.hbm)?,
+                ddr_bytes: amount(record.ddr)?,
+            })
         };
         out.extend(if has_version_2(&device.info) {
-            sampler.records(|record: &NpuMemoryRecord| row(sampler.time(record.time)?, record))
+            sampler.records(|it: &NpuMemoryRecord| row(it.time, it))
         } else {
-            let untimed = sampler.records(|record: &NpuMemoryRecord| Ok((record.short_time, row(0, record)?)));
-            sampler.unwrap_times(untimed).into_iter().map(|(time_ns, row)| NpuMemorySample { time_ns, ..row }).collect()
+            let wrapped = sampler.records(|it: &NpuMemoryRecord| Ok((it.short_time, row(it.short_time.into(), it)?)));
+            sampler.unwrap_times(wrapped).into_iter().map(|(time_ns, row)| NpuMemorySample { time_ns, ..row }).collect()
         });
     }
 }

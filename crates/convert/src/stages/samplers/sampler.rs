@@ -9,8 +9,10 @@ use crate::sources::raw::{Clock, Device, Piece, Stream};
 
 /// How long before the recording a sample may have been taken.
 const MAX_AGE_NS: i64 = 3_600_000_000_000;
+/// How long after the recording's end a sample of a damaged stream is still believed.
+const MAX_DELAY_NS: i64 = 2_000_000_000;
 /// Chips number their units, caches and events well below this.
-const MAX_ID: u32 = 1 << 10;
+const MAX_ID: u32 = 256;
 /// No size or count of one sample comes near this, and a thousand of them add up safely.
 const MAX_AMOUNT: u64 = 1 << 52;
 
@@ -47,11 +49,14 @@ pub(super) struct Sampler<'a> {
     pub device_id: i32,
     stream: &'a Stream,
     clock: Clock,
+    /// Whether its files are known to be cut or missing, so that a record has more to prove.
+    is_suspect: bool,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(device: &'a Device, stem: &str, clock: Clock) -> Self {
-        Self { device, device_id: device.id.into(), stream: device.stream(stem), clock }
+        let stream = device.stream(stem);
+        Self { device, device_id: device.id.into(), stream, clock, is_suspect: stream.account.is_damaged() }
     }
 
     /// A stream whose times are Unix nanoseconds already.
@@ -68,7 +73,9 @@ impl<'a> Sampler<'a> {
     pub fn time(&self, reading: u64) -> Decoded<i64> {
         let time_ns = self.clock.ns(reading);
         let is_recent = time_ns >= self.device.start_ns.saturating_sub(MAX_AGE_NS);
-        if is_recent && self.device.is_plausible(time_ns) { Ok(time_ns) } else { Err(IMPOSSIBLE_TIME) }
+        let is_late = || self.device.end_ns.is_some_and(|end_ns| time_ns.saturating_sub(end_ns) > MAX_DELAY_NS);
+        let is_doubtful = self.is_suspect && (reading == 0 || is_late());
+        (is_recent && !is_doubtful && self.device.is_plausible(time_ns)).then_some(time_ns).ok_or(IMPOSSIBLE_TIME)
     }
 
     /// What `decode` makes of each record, in the stream's order.
@@ -79,7 +86,7 @@ impl<'a> Sampler<'a> {
         };
         // Few samplers have a magic number. Where bytes may have been lost or added, making sense
         // is what shows where a record starts.
-        let may_be_shifted = self.account().is_damaged() || !self.stream.bytes().is_multiple_of(size_of::<R>() as u64);
+        let may_be_shifted = self.is_suspect || !self.stream.bytes().is_multiple_of(size_of::<R>() as u64);
         let is_framed =
             |record: &R| record.is_framed() && !(may_be_shifted && matches!(decode(record), Err(LeftOut::Lost(_))));
         self.stream.pieces_framed_by(is_framed, |piece: &Piece<R>, items| {

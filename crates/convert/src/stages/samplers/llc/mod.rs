@@ -65,7 +65,7 @@ pub(crate) fn write(device: &Device, out: &Output) {
 }
 
 fn decode(sampler: &Sampler, time: u64, cache: u32, event: u32, count: u64) -> Decoded<Count> {
-    let (time_ns, cache_id, _, count) = (sampler.time(time)?, id(cache)?, id(event)?, amount(count)?);
+    let (time_ns, cache_id, event, count) = (sampler.time(time)?, id(cache)?, id(event)? as u32, amount(count)?);
     if cache_id >= caches(sampler.device.chip) {
         return Err(LeftOut::Skipped("of a cache that this chip does not have"));
     }
