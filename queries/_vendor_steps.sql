@@ -10,8 +10,8 @@ WITH work AS (
     -- Work without a known launch counts only in a step that has no other.
     SELECT
         run_name, capture_id, step_id,
-        first_value(start_ns ORDER BY launch NULLS LAST, start_ns) AS start_ns,
-        first_value(end_ns ORDER BY launch DESC NULLS LAST, end_ns DESC) AS end_ns
+        first_value(start_ns ORDER BY launch_ns NULLS LAST, start_ns) AS start_ns,
+        first_value(end_ns ORDER BY launch_ns DESC NULLS LAST, end_ns DESC) AS end_ns
     FROM _torch_launches
     GROUP BY run_name, capture_id, step_id
 )

@@ -214,3 +214,14 @@ fn a_rule_replaces_the_steps() {
     convert("GatherV2").expect(2).says("marker:REGEX or kernel:REGEX");
     convert("kernel:(").expect(2).says("unclosed group");
 }
+
+#[test]
+fn without_the_raw_capture_s_clock_a_real_database_is_preferred() {
+    let Some(exported) = real("exported/alexnet-db/rank0_ascend_pt") else { return };
+    let scratch = Scratch::new();
+    scratch.copy(exported, "in");
+    scratch.copy(rank_0().join("FRAMEWORK"), "in/FRAMEWORK");
+    scratch.convert("in").expect(0);
+    assert_eq!(scratch.row("SELECT sources FROM captures"), "database");
+    assert_eq!(scratch.row("SELECT count(*) > 0, count(*) - count(torch_op) FROM kernels"), "true,0");
+}

@@ -4,32 +4,34 @@ WITH records AS (
     FROM memory_events
     WHERE source IN ('torch', 'cann') AND pool <> 'HOST'
     UNION ALL
-    SELECT device_id, time_ns, NULL, 'PTA', allocated_bytes, reserved_bytes, stream_id, active_bytes
+    -- Within an instant these come first, each lowering the active total.
+    SELECT device_id, time_ns, -active_bytes - 1, 'PTA', allocated_bytes, reserved_bytes, stream_id, active_bytes
     FROM memory_recycles
 ),
-sides AS (
+-- The sum of each pool's latest value is the running sum of the changes of both.
+changes AS (
     SELECT
-        *,
-        last_value(CASE pool WHEN 'PTA' THEN allocated_bytes END) IGNORE NULLS OVER so_far AS pta_allocated,
-        last_value(CASE pool WHEN 'PTA' THEN reserved_bytes END) IGNORE NULLS OVER so_far AS pta_reserved,
-        last_value(CASE pool WHEN 'PTA' THEN active_bytes END) IGNORE NULLS OVER so_far AS pta_active,
-        last_value(CASE pool WHEN 'PTA' THEN stream_id END) IGNORE NULLS OVER so_far AS pta_stream,
-        last_value(CASE pool WHEN 'GE' THEN allocated_bytes END) IGNORE NULLS OVER so_far AS ge_allocated,
-        last_value(CASE pool WHEN 'GE' THEN reserved_bytes END) IGNORE NULLS OVER so_far AS ge_reserved
+        device_id, time_ns, event_id,
+        allocated_bytes - lag(allocated_bytes, 1, 0) OVER in_pool AS allocated_bytes,
+        reserved_bytes - lag(reserved_bytes, 1, 0) OVER in_pool AS reserved_bytes,
+        coalesce(stream_id, 0) - coalesce(lag(stream_id) OVER in_pool, 0) AS stream_id,
+        coalesce(active_bytes, 0) - coalesce(lag(active_bytes) OVER in_pool, 0) AS active_bytes,
+        stream_id IS NOT NULL AS has_stream
     FROM records
     WHERE pool IN ('PTA', 'GE')
-    WINDOW so_far AS (PARTITION BY device_id ORDER BY time_ns, event_id ROWS UNBOUNDED PRECEDING)
+    WINDOW in_pool AS (PARTITION BY device_id, pool ORDER BY time_ns, event_id)
 ),
 components AS (
     SELECT * FROM records
     UNION ALL
     SELECT
-        device_id, time_ns, event_id, 'PTA+GE',
-        coalesce(pta_allocated, 0) + coalesce(ge_allocated, 0),
-        coalesce(pta_reserved, 0) + coalesce(ge_reserved, 0),
-        pta_stream,
-        coalesce(pta_active, 0)
-    FROM sides
+        device_id, time_ns, event_id, 'PTA+GE' AS pool,
+        sum(allocated_bytes) OVER so_far AS allocated_bytes,
+        sum(reserved_bytes) OVER so_far AS reserved_bytes,
+        CASE WHEN bool_or(has_stream) OVER so_far THEN sum(stream_id) OVER so_far END AS stream_id,
+        sum(active_bytes) OVER so_far AS active_bytes
+    FROM changes
+    WINDOW so_far AS (PARTITION BY device_id ORDER BY time_ns, event_id ROWS UNBOUNDED PRECEDING)
     UNION ALL
     SELECT device_id, time_ns, NULL, 'APP', NULL, hbm_bytes + ddr_bytes, NULL, NULL
     FROM npu_memory

@@ -10,11 +10,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use npulake_format::exported::{FileName, Kind};
 use npulake_format::metadata::Json;
 use npulake_format::torch::{self, Operator};
 
 use self::clock::HostClock;
 use self::reader::Reader;
+use super::exported::exports_in;
 use super::raw::wrapper;
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
@@ -78,7 +80,15 @@ impl Source for Framework {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.files.clone()
+        self.files.iter().cloned().chain(wrapper::profiler_info_file(&self.wrapper)).collect()
+    }
+
+    /// Without the raw capture's anchors, these files' times can be a second off the kernels', which
+    /// would tie none to its operator. An export of them was made when the anchors were still there.
+    fn is_needed(&self, profile: &Profile) -> bool {
+        let has_operators = |(_, name): (_, FileName)| matches!(name.kind, Kind::FrameworkDatabase | Kind::TraceView);
+        let exports = || Folder::list(&self.wrapper.join(wrapper::EXPORTS));
+        profile.recording.is_some() || !exports().is_ok_and(|folder| exports_in(&folder).any(has_operators))
     }
 
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {

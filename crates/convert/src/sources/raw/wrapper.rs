@@ -4,16 +4,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use npulake_format::metadata::Json;
+use npulake_format::torch;
 
 use super::prof_folder::ProfFolder;
 use crate::discover::{Folder, name_of};
+
+/// Where in a wrapper the framework's analysis puts its exports.
+pub(crate) const EXPORTS: &str = "ASCEND_PROFILER_OUTPUT";
 
 /// How far below its wrapper a capture can lie, as `PROF_*/msprof_*.db` does.
 const MAX_DEPTH: usize = 2;
 
 /// Whether a framework's profiler made this directory. Users rename them, so look inside too.
 pub(crate) fn is_wrapper(path: &Path) -> bool {
-    let marks = ["profiler_info.json", "profiler_metadata.json", "FRAMEWORK", "ASCEND_PROFILER_OUTPUT"];
+    let marks = ["profiler_info.json", "profiler_metadata.json", torch::DIRECTORY, EXPORTS];
     ["_ascend_pt", "_ascend_ms"].iter().any(|suffix| name_of(path).ends_with(suffix))
         || marks.iter().any(|mark| path.join(mark).exists())
 }
@@ -36,8 +40,11 @@ pub(crate) fn framework_of(path: &Path) -> Option<&'static str> {
 
 /// A wrapper's `profiler_info[_<rank>].json`.
 pub(crate) fn profiler_info(wrapper: &Path) -> Option<Json> {
-    let files = Folder::list(wrapper).ok()?.files;
-    Json::parse(&fs::read(files.iter().find(|file| info_suffix(file).is_some())?).ok()?).ok()
+    Json::parse(&fs::read(profiler_info_file(wrapper)?).ok()?).ok()
+}
+
+pub(crate) fn profiler_info_file(wrapper: &Path) -> Option<PathBuf> {
+    Folder::list(wrapper).ok()?.files.into_iter().find(|file| info_suffix(file).is_some())
 }
 
 fn info_suffix(file: &Path) -> Option<&str> {
