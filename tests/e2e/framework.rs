@@ -224,4 +224,9 @@ fn without_the_raw_capture_s_clock_a_real_database_is_preferred() {
     scratch.convert("in").expect(0);
     assert_eq!(scratch.row("SELECT sources FROM captures"), "database");
     assert_eq!(scratch.row("SELECT count(*) > 0, count(*) - count(torch_op) FROM kernels"), "true,0");
+
+    // The numbers of the vendor's analysis.db.
+    scratch.run(["export", "msprof", "lake", "-o", "out"]).expect(0);
+    let steps = fs::read_to_string(find(&scratch.path("out"), "step_trace_time.csv")).unwrap();
+    assert!(steps.contains("\n0,50,8903.431,98071.947,4036.153,102108.1,25258.144,132233.522,"), "{steps}");
 }

@@ -2,14 +2,15 @@
 WITH work AS (
     SELECT device_id, min(start_ns) AS start_ns, max(end_ns) AS end_ns FROM overlap GROUP BY device_id
 ),
--- The vendor's window also takes in the copies and events before the first work and after the last.
+-- Today's msprof also counts the time to copies and events before the first work and after the last.
+-- Its databases and its exports up to early 2025 do not, so only a raw capture gets that.
 other_tasks AS (
     SELECT device_id, min(start_ns) AS start_ns, max(end_ns) AS end_ns
     FROM tasks
     WHERE runtime_type NOT IN (
         'KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV', 'FFTS_PLUS',
         'PROFILING_ENABLE', 'PROFILING_DISABLE'
-    )
+    ) AND capture_id IN (SELECT capture_id FROM captures WHERE starts_with(sources, 'raw'))
     GROUP BY device_id
 ),
 items AS (
