@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use npulake_format::device::{IdMode, StarsLog};
-use npulake_format::hccl::HcclInfo;
+use npulake_format::graph::CaptureStream;
+use npulake_format::hccl::{HcclInfo, Mc2CommInfo};
 use npulake_format::{FromBytes, IntoBytes};
 use serde_json::{Value, json};
 
@@ -105,6 +106,20 @@ fn any_kernel_on_an_mc2_kernel_stream_is_communication() {
     scratch.convert(capture).expect(0);
     assert_eq!(scratch.row("SELECT count(*) FROM kernels WHERE is_communication"), "3");
     assert_eq!(scratch.row("SELECT count(*) FROM comm_ops"), "3");
+}
+
+#[test]
+fn a_captured_graph_s_stream_stands_for_the_kernel_stream() {
+    let (scratch, capture) = copy_of("mc2");
+    let groups = find(&capture, "mc2_comm_info.slice_0");
+    let mut replay = CaptureStream { model_stream: 113, original_stream: 500, device: 1, ..CaptureStream::default() };
+    edit(&groups, |bytes| {
+        let group = Mc2CommInfo::mut_from_bytes(bytes).unwrap();
+        (group.kernel_stream, replay.header) = (500, group.header);
+    });
+    fs::write(groups.with_file_name(format!("aging.{}.slice_0", CaptureStream::STREAM)), replay.as_bytes()).unwrap();
+    scratch.convert(capture).expect(0);
+    assert_eq!(scratch.row("SELECT count(group_id), max(sequence) FROM comm_ops"), "3,2");
 }
 
 #[test]

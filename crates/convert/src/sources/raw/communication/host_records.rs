@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use npulake_format::graph::CaptureStream;
 use npulake_format::hccl::{HcclInfo, HcclOpInfo, Mc2CommInfo};
 use npulake_format::host::{Level, NodeInfo};
 use npulake_schemas::{CommGroup, CommOp, Text, Texts};
@@ -29,6 +30,7 @@ pub(super) struct TaskRecord {
 }
 
 /// A group whose tasks the AI CPU launches.
+#[derive(Clone)]
 pub(super) struct FedGroup {
     pub id: Text,
     pub kernel_stream: u16,
@@ -75,15 +77,7 @@ impl HostRecords {
             });
         }
 
-        let fed_groups = host.stream(Mc2CommInfo::STREAM).records(|info: &Mc2CommInfo| {
-            Some(FedGroup {
-                id: decoder().group(info.group)?,
-                kernel_stream: info.kernel_stream as u16,
-                streams: info.fed_streams().map(|stream| stream as u16).collect(),
-                size: known(info.group_size),
-                local_rank: known(info.local_rank),
-            })
-        });
+        let fed_groups = read_fed_groups(recording, &out.texts);
         Self { tasks, ops: Attached::new(ops), op_types: Attached::new(op_types), fed_groups }
     }
 
@@ -119,6 +113,25 @@ impl Groups {
         };
         fed.chain(sized).chain(used).map(row).collect()
     }
+}
+
+fn read_fed_groups(recording: &Recording, texts: &Texts) -> Vec<FedGroup> {
+    let mut groups = recording.host.stream(Mc2CommInfo::STREAM).records(|info: &Mc2CommInfo| {
+        Some(FedGroup {
+            id: Decoder::new(recording, texts).group(info.group)?,
+            kernel_stream: info.kernel_stream as u16,
+            streams: info.fed_streams().map(|stream| stream as u16).collect(),
+            size: known(info.group_size),
+            local_rank: known(info.local_rank),
+        })
+    });
+    // A captured graph replays a stream's kernels on a stream of its own.
+    let replaying = recording.host.stream(CaptureStream::STREAM).records(|record: &CaptureStream| {
+        let group = groups.iter().rfind(|group| group.kernel_stream == record.original_stream)?;
+        Some(FedGroup { kernel_stream: record.model_stream, ..group.clone() })
+    });
+    groups.extend(replaying);
+    groups
 }
 
 fn owned(call: Option<Id<Call>>, account: &Account) -> Option<Id<Call>> {

@@ -95,3 +95,20 @@ fn name_streams(device: &Device, reports: &[TaskReport], tasks: &mut [Task]) {
         unnamed.for_each(|task| task.key = keys.get(&task.key.task()).copied().unwrap_or(task.key));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_id_means_the_task_that_ran_nearest() {
+        let key = |task| TaskKey::new(3, task, None);
+        let entry =
+            |(index, (task, start))| Entry { id: short_id(key(task)), start, task: Id::new(index), report: None };
+        let entries = [(7, 100), (7, 900), (8, 110)].into_iter().enumerate().map(entry).collect();
+        let fed = FedTasks { entries, is_reported: true };
+        let nearest = [(7, 0), (7, 400), (7, 600), (7, 2000), (8, 2000), (9, 100)]
+            .map(|(task, time)| fed.nearest(key(task), time).map(Id::index));
+        assert_eq!(nearest, [Some(0), Some(0), Some(1), Some(1), Some(2), None]);
+    }
+}
