@@ -32,14 +32,24 @@ layout! {
 impl Record for MissionRecord {}
 
 impl MissionRecord {
+    /// How many peers a wait can have.
+    pub const PEERS: u8 = 16;
+
     /// The stem of a die's stream.
     pub fn stream(die: u8) -> String {
         format!("ccu{die}.instr")
     }
 
-    /// Each peer's rank, rising, and the ticks that it was waited for.
-    pub fn peer_waits(&self) -> impl Iterator<Item = (u8, u32)> + use<> {
-        (0..).zip(self.waits.into_iter().rev().map(|units| 4 * u32::from(units)))
+    /// The ticks that a peer was waited for.
+    #[inline]
+    pub fn wait_ticks(&self, rank: u8) -> u32 {
+        { self.waits }.iter().nth_back(rank.into()).map_or(0, |&units| 4 * u32::from(units))
+    }
+
+    /// The peer that was waited for longest, the highest on a tie, and its ticks.
+    #[inline]
+    pub fn longest_wait(&self) -> (u8, u32) {
+        (0..Self::PEERS).map(|rank| (rank, self.wait_ticks(rank))).max_by_key(|&(_, ticks)| ticks).unwrap_or_default()
     }
 }
 

@@ -8,7 +8,7 @@ table! {
         device_id: i32,
         /// The die whose CCU ran it.
         die_id: i32,
-        /// The number of its record on the device. One record can hold a loop and a wait.
+        /// The number of its record within the capture. One record can hold a loop and a wait.
         mission_id: i64,
         /// `loop_group` or `wait`.
         kind: &'static str,

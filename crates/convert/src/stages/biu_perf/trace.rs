@@ -1,5 +1,6 @@
 //! `biu_perf`.
 
+use itertools::Itertools;
 use npulake_format::biu::{PIPES, TraceEntry, TraceEvent, TraceWord, TracedCore, trace_entries};
 use npulake_schemas::BiuPerf;
 use rayon::prelude::*;
@@ -14,7 +15,6 @@ struct Spell {
     start_ns: i64,
     /// [`Spell::OPEN`] until its end is seen.
     end_ns: i64,
-    stream: u16,
     block: u16,
     pipe: u8,
     checkpoint: Option<u16>,
@@ -26,22 +26,22 @@ impl Spell {
 
 pub(in crate::stages) fn write(recording: &Recording, out: &Output) {
     let streams = super::streams(recording, TracedCore::TRACES);
-    let per_stream =
-        streams.par_iter().enumerate().map(|(index, (device, _, stream))| read(device, stream, index as u16));
-    let Some(mut spells) = per_stream.reduce_with(|mut all, more| {
-        all.extend(more);
-        all
-    }) else {
+    if streams.is_empty() {
         return;
-    };
-    sort_by_key(&mut spells, &|spell| spell.start_ns);
+    }
+    let spells: Vec<_> = streams.par_iter().map(|(device, _, stream)| read(device, stream)).collect();
+    // Merging places instead of spells halves the memory, and fresh memory is most of the cost.
+    let places = (0u32..).zip(&spells).map(|(core, spells)| (0..spells.len() as u32).map(move |nth| (core, nth)));
+    let spell = |(core, nth): (u32, u32)| &spells[core as usize][nth as usize];
+    let mut order = Vec::with_capacity(spells.iter().map(Vec::len).sum());
+    order.extend(places.kmerge_by(|&a, &b| (spell(a).start_ns, a) < (spell(b).start_ns, b)));
 
     let pipes = PIPES.map(|name| out.texts.intern(name));
     let cores: Vec<_> =
         streams.iter().map(|(device, core, _)| (device.id, core.group, out.texts.intern(core.name))).collect();
-    out.write(spells.len(), |index| {
-        let Spell { start_ns, end_ns, stream, block, pipe, checkpoint } = spells[index];
-        let (device, group, core) = cores[usize::from(stream)];
+    out.write(order.len(), |index| {
+        let Spell { start_ns, end_ns, block, pipe, checkpoint } = *spell(order[index]);
+        let (device, group, core) = cores[order[index].0 as usize];
         BiuPerf {
             device_id: device.into(),
             core_group: group.into(),
@@ -57,7 +57,7 @@ pub(in crate::stages) fn write(recording: &Recording, out: &Output) {
 }
 
 /// One core's spells, by start.
-fn read(device: &Device, stream: &Stream, index: u16) -> Vec<Spell> {
+fn read(device: &Device, stream: &Stream) -> Vec<Spell> {
     let account = &stream.account;
     let words = stream.pieces(|piece: &Piece<TraceWord>, words| words.extend(piece.records()));
     let Some(cycles) = device.rated_mhz().and_then(|mhz| Clock::counter(mhz, 0, 0)) else {
@@ -65,7 +65,7 @@ fn read(device: &Device, stream: &Stream, index: u16) -> Vec<Spell> {
         return Vec::new();
     };
 
-    let mut core = Core { stream: index, spells: Vec::with_capacity(words.len()), ..Core::default() };
+    let mut core = Core { spells: Vec::with_capacity(words.len()), ..Core::default() };
     // The latest stamp, and the cycles since. After damage the time is unknown until the next one.
     let (mut stamp_ns, mut elapsed, mut timeless) = (None, 0, 0);
     for entry in trace_entries(&words) {
@@ -84,13 +84,13 @@ fn read(device: &Device, stream: &Stream, index: u16) -> Vec<Spell> {
     }
     account.lose(timeless, "without a whole clock stamp before them");
     core.spells.retain(|spell| spell.end_ns >= spell.start_ns);
+    sort_by_key(&mut core.spells, &|spell| spell.start_ns);
     core.spells
 }
 
 /// Follows which of a core's pipes are busy.
 #[derive(Default)]
 struct Core {
-    stream: u16,
     block: u16,
     busy: u8,
     /// Each busy pipe's place in `spells`, if its start is known.
@@ -131,6 +131,6 @@ impl Core {
     }
 
     fn begin(&self, pipe: u8, start_ns: i64) -> Spell {
-        Spell { start_ns, end_ns: Spell::OPEN, stream: self.stream, block: self.block, pipe, checkpoint: None }
+        Spell { start_ns, end_ns: Spell::OPEN, block: self.block, pipe, checkpoint: None }
     }
 }

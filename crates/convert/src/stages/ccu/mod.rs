@@ -4,25 +4,27 @@ mod channels;
 mod descriptions;
 mod missions;
 
-use npulake_format::Scheduler;
+use npulake_format::ccu::DIES;
 
 use self::channels::Delays;
 use self::descriptions::Descriptions;
+use self::missions::Unit;
 use crate::output::Output;
 use crate::sources::raw::Recording;
 
 pub(super) fn write(recording: &Recording, out: &Output) {
-    let has_ccu = recording.chip.scheduler() == Some(Scheduler::StarsV6);
-    let directories = recording.devices.iter().map(|device| &**device).chain([&recording.host]);
-    if !has_ccu || !directories.flat_map(|it| it.streams()).any(|(stem, _)| stem.contains("ccu")) {
+    let mut directories = recording.devices.iter().map(|device| &**device).chain([&recording.host]);
+    if !directories.any(|it| it.streams().any(|(stem, _)| stem.contains("ccu"))) {
         return;
     }
-    let descriptions = Descriptions::read(recording, &out.texts);
-    let mut all = Vec::new();
+    let descriptions = &Descriptions::read(recording, &out.texts);
+    let mut delays = Vec::new();
     for device in &recording.devices {
         let samples = channels::read(device);
-        all.extend(missions::read(device, &descriptions, &Delays::new(&samples)));
+        delays.push(Delays::new(&samples));
         out.extend(samples);
     }
-    missions::write(all, out);
+    let units = recording.devices.iter().zip(&delays);
+    let units = units.flat_map(|(device, delays)| (0..DIES).map(move |die| Unit { device, die, descriptions, delays }));
+    missions::write(&units.collect::<Vec<_>>(), out);
 }
