@@ -14,16 +14,16 @@ inferred AS (
 ),
 steps AS (
     SELECT
-        run_name, capture_id, rank_id, step_times.device_id,
-        coalesce(CAST(declared.stage AS VARCHAR), inferred.stage, '') AS stage,
+        s.run_name, s.capture_id, rank_id, s.device_id,
+        coalesce(CAST(d.stage AS VARCHAR), i.stage, '') AS stage,
         coalesce(step_id, -1) AS step_key,
         duration_ns, computing_ns, free_ns, comm_op_count,
         -- Captures without steps differ in length, so compare the time between two collectives.
         computing_ns / CAST(comm_op_count AS DOUBLE) AS computing,
         free_ns / CAST(comm_op_count AS DOUBLE) AS free
-    FROM step_times
-    LEFT JOIN declared USING (run_name, capture_id)
-    LEFT JOIN inferred USING (run_name, capture_id, device_id)
+    FROM step_times AS s
+    LEFT JOIN declared AS d ON d.run_name = s.run_name AND d.capture_id = s.capture_id
+    LEFT JOIN inferred AS i ON i.run_name = s.run_name AND i.capture_id = s.capture_id AND i.device_id = s.device_id
     WHERE comm_op_count > 0 AND NOT is_partial
 ),
 comparable AS (

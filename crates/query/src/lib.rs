@@ -20,4 +20,5 @@ mod session;
 
 pub use datafusion;
 pub use error::{Error, Result, suggest};
+pub use functions::readable;
 pub use session::Session;

@@ -14,6 +14,9 @@ pub(crate) struct Operator {
     /// The `aclnn` function that launches it.
     pub api: &'static str,
     pub op_type: &'static str,
+    /// The PyTorch operator that calls that, and the Python function that calls it.
+    pub torch_name: &'static str,
+    pub frame: &'static str,
     pub cores: Cores,
     pub blocks: u16,
     pub inputs: &'static [&'static [u32]],
@@ -30,6 +33,8 @@ pub(crate) const LAYER: &[Operator] = &[
     Operator {
         api: "aclnnRmsNorm",
         op_type: "RmsNorm",
+        torch_name: "npu::npu_rms_norm",
+        frame: "layers.py(21): norm",
         cores: Cores::Vector,
         blocks: 40,
         inputs: &[HIDDEN, &[1024]],
@@ -39,6 +44,8 @@ pub(crate) const LAYER: &[Operator] = &[
     Operator {
         api: "aclnnMatmul",
         op_type: "MatMulV2",
+        torch_name: "aten::matmul",
+        frame: "layers.py(34): project",
         cores: Cores::Cube,
         blocks: 20,
         inputs: &[HIDDEN, &[1024, 3072]],
@@ -49,6 +56,8 @@ pub(crate) const LAYER: &[Operator] = &[
     Operator {
         api: "aclnnFlashAttentionScore",
         op_type: "FlashAttentionScore",
+        torch_name: "npu::npu_fusion_attention",
+        frame: "layers.py(42): attend",
         cores: Cores::Mixed,
         blocks: 20,
         inputs: &[HEADS, HEADS, HEADS, &[], &[], &[2048, 2048]],
@@ -58,6 +67,8 @@ pub(crate) const LAYER: &[Operator] = &[
     Operator {
         api: "aclnnAdd",
         op_type: "Add",
+        torch_name: "aten::add",
+        frame: "layers.py(55): residual",
         cores: Cores::Vector,
         blocks: 40,
         inputs: &[HIDDEN, HIDDEN],
@@ -67,6 +78,8 @@ pub(crate) const LAYER: &[Operator] = &[
     Operator {
         api: "aclnnMatmul",
         op_type: "MatMulV2",
+        torch_name: "aten::matmul",
+        frame: "layers.py(63): expand",
         cores: Cores::Cube,
         blocks: 20,
         inputs: &[HIDDEN, &[1024, 4096]],
@@ -76,6 +89,8 @@ pub(crate) const LAYER: &[Operator] = &[
     Operator {
         api: "aclnnGelu",
         op_type: "Gelu",
+        torch_name: "aten::gelu",
+        frame: "layers.py(64): activate",
         cores: Cores::Vector,
         blocks: 40,
         inputs: &[WIDE],
@@ -85,6 +100,8 @@ pub(crate) const LAYER: &[Operator] = &[
     Operator {
         api: "aclnnMatmul",
         op_type: "MatMulV2",
+        torch_name: "aten::matmul",
+        frame: "layers.py(65): contract",
         cores: Cores::Cube,
         blocks: 20,
         inputs: &[WIDE, &[4096, 1024]],

@@ -41,6 +41,10 @@ pub struct Input {
 }
 
 impl LakeArgs {
+    pub fn whole(lake: PathBuf) -> Self {
+        Self { lake, run: None }
+    }
+
     pub fn open(&self) -> anyhow::Result<Input> {
         let (lake, exit, scratch) = match Lake::open(&self.lake) {
             Err(not_a_lake @ lake::Error::NotALake { .. }) => {
@@ -56,14 +60,12 @@ impl LakeArgs {
             }
             lake => (lake?, Exit::Success, None),
         };
-        let mut commits = lake.commits()?;
+        let mut input = Input { commits: lake.commits()?, lake, exit, _scratch: scratch };
         if let Some(run) = &self.run {
-            if commits.iter().all(|commit| commit.key.run_name != *run) {
-                bail!(suggest("run", run.as_str(), commits.iter().map(|commit| commit.key.run_name.as_str())));
-            }
-            commits.retain(|commit| commit.key.run_name == *run);
+            input.require_run(run)?;
+            input.commits.retain(|commit| commit.key.run_name == *run);
         }
-        Ok(Input { lake, commits, exit, _scratch: scratch })
+        Ok(input)
     }
 }
 
@@ -75,6 +77,11 @@ impl Input {
     /// The rows that the captures have in a table.
     pub fn rows(&self, table: &str) -> u64 {
         self.commits.iter().filter_map(|commit| commit.tables.get(table)).map(|file| file.rows).sum()
+    }
+
+    pub fn require_run(&self, run: &RunName) -> anyhow::Result<()> {
+        let runs = self.commits.iter().map(|commit| commit.key.run_name.as_str());
+        if runs.clone().any(|known| known == run.as_str()) { Ok(()) } else { bail!(suggest("run", run.as_str(), runs)) }
     }
 
     pub fn require_rank(&self, rank: Option<i32>) -> anyhow::Result<()> {

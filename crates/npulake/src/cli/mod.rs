@@ -3,13 +3,14 @@
 mod commands;
 mod input;
 mod print;
+mod summary;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::commands::{Exit, analyze, convert, export, sql, tables};
+use self::commands::{Exit, analyze, convert, diff, export, sql, tables};
 
 /// Ascend NPU profiles to Parquet, and SQL over them.
 #[derive(Parser)]
@@ -28,6 +29,7 @@ enum Command {
     Convert(convert::Args),
     Sql(sql::Args),
     Analyze(analyze::Args),
+    Diff(diff::Args),
     Tables(tables::Args),
     Export(export::Args),
 }
@@ -50,6 +52,7 @@ fn run(command: Command) -> anyhow::Result<Exit> {
         Command::Convert(args) => convert::run(&args),
         Command::Sql(args) => runtime()?.block_on(sql::run(args)),
         Command::Analyze(args) => runtime()?.block_on(analyze::run(args)),
+        Command::Diff(args) => runtime()?.block_on(diff::run(args)),
         Command::Tables(args) => runtime()?.block_on(tables::run(args)),
         Command::Export(args) => runtime()?.block_on(export::run(args)),
     }

@@ -3,11 +3,12 @@
 mod cluster;
 mod intervals;
 mod micros;
+pub mod readable;
 
 use datafusion::prelude::SessionContext;
 
 pub(crate) fn register(context: &SessionContext) {
-    context.register_udf(micros::function());
+    readable::functions().into_iter().chain([micros::function()]).for_each(|function| context.register_udf(function));
     cluster::functions().into_iter().for_each(|function| context.register_udwf(function));
     intervals::functions().into_iter().for_each(|function| context.register_udaf(function));
 }

@@ -18,6 +18,8 @@ pub(super) struct Process {
     pub host: u32,
     pub device: u16,
     pub pid: u32,
+    /// The thread that calls CANN.
+    pub cann_thread: u32,
     pub level: u32,
     /// How far its Unix clock is ahead of the true one.
     clock_offset_ns: i64,
@@ -35,6 +37,7 @@ impl Process {
             host: job.host_of(rank),
             device: (rank % job.ranks_per_host) as u16,
             pid: 20_000 + rank,
+            cann_thread: if job.torch { 60_000 } else { 20_000 } + rank,
             level: job.level,
             clock_offset_ns: job.clock_offset_ns(rank),
             monotonic,

@@ -5,6 +5,7 @@ mod kernel;
 mod metadata;
 mod samplers;
 mod slices;
+mod torch;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -27,7 +28,11 @@ const LAST_TASK_ID: u16 = 65534;
 
 /// Writes a rank's capture into `directory`, and returns its `PROF_*` directory.
 pub(crate) fn write(directory: &Path, job: &Job, rank: u32, steps: &[Step]) -> io::Result<PathBuf> {
-    let mut capture = CaptureWriter::new(directory, job, rank)?;
+    let wrapper = directory.join(format!("generated-{}_{rank}_20260101000000000_ascend_pt", job.host_of(rank)));
+    let mut capture = CaptureWriter::new(if job.torch { &wrapper } else { directory }, job, rank)?;
+    if job.torch {
+        torch::write(&wrapper, job, &capture.process, steps)?;
+    }
     for step in steps {
         for launch in &step.launches {
             match &launch.work {
@@ -113,8 +118,16 @@ impl<'a> CaptureWriter<'a> {
         let fresh = ACL_FAMILIES.value(family).unwrap_or_default() << 16 | self.types.len() as u32;
         let kind = *self.types.entry((level, name)).or_insert(fresh);
         let (begin, end) = (self.process.stamp(time.start), self.process.stamp(time.end));
-        let record =
-            ApiRecord { magic: MAGIC, level, kind, thread: self.process.pid, begin, end, item, ..Default::default() };
+        let record = ApiRecord {
+            magic: MAGIC,
+            level,
+            kind,
+            thread: self.process.cann_thread,
+            begin,
+            end,
+            item,
+            ..Default::default()
+        };
         self.host.append(ApiRecord::STREAM, record.as_bytes())
     }
 
@@ -123,7 +136,7 @@ impl<'a> CaptureWriter<'a> {
             magic: MAGIC,
             level,
             kind,
-            thread: self.process.pid,
+            thread: self.process.cann_thread,
             stamp: self.process.stamp(time_ns),
             ..Default::default()
         }

@@ -1,23 +1,28 @@
 //! `npulake analyze`.
 
-use std::io::{self, Write};
-
 use crate::{Session, View};
+use datafusion::arrow::array::RecordBatch;
 use datafusion::logical_expr::{ident, lit};
 use datafusion::prelude::DataFrame;
 
 use super::Exit;
-use crate::cli::input::{Input, LakeArgs, Settings};
-use crate::cli::print::{self, Format, Numbers};
+use super::tables::texts;
+use crate::cli::input::{LakeArgs, Settings};
+use crate::cli::print::{self, Format};
+use crate::cli::summary;
+use crate::schemas::Table;
 
-/// Run an analysis by name, or summarise a lake and list them all
+/// Run an analysis by name, or summarise a lake
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  npulake analyze lake\n  npulake analyze lake kernel_statistics --rank 3")]
 pub struct Args {
     #[command(flatten)]
     lake: LakeArgs,
-    /// The analysis
+    /// The analysis [default: a summary, with the findings]
     name: Option<String>,
+    /// List the analyses
+    #[arg(long, conflicts_with = "name")]
+    list: bool,
     /// Show only this rank's rows
     #[arg(long, value_name = "N")]
     rank: Option<i32>,
@@ -33,34 +38,34 @@ pub async fn run(args: Args) -> anyhow::Result<Exit> {
     input.require_rank(args.rank)?;
     let session = input.session()?;
     args.settings.apply(&session)?;
-    match (&args.name, args.format) {
-        (Some(name), _) => show(name, &args, &input, &session).await?,
-        (None, Format::Table) => summary(&args, &session).await?,
-        (None, _) => show("overlap_summary", &args, &input, &session).await?,
+    if args.list {
+        return list(&session, args.format).await;
+    }
+    let name = args.name.as_deref().unwrap_or("findings");
+    let result = match Table::named(name) {
+        Some(table) => session.sql(&format!("SELECT * FROM {}", table.name)).await?,
+        None => session.view(name).await?,
+    };
+    let result = of_rank(result, args.rank)?;
+    if args.name.is_none() && args.format == Format::Table {
+        summary::print(&input, &session, result, args.rank, &print::shell_word(&args.lake.lake.to_string_lossy()))
+            .await?;
+    } else {
+        print::analysis(result, args.format).await?;
+        for (table, switch) in
+            View::named(name).into_iter().flat_map(View::needs).filter(|(table, _)| input.rows(table) == 0)
+        {
+            eprintln!("note: the lake has no {table}. {switch}");
+        }
     }
     Ok(input.exit)
 }
 
-async fn show(name: &str, args: &Args, input: &Input, session: &Session) -> anyhow::Result<()> {
-    print::result(of_rank(session.view(name).await?, args.rank)?, args.format, Numbers::Readable).await?;
-    for (table, switch) in
-        View::named(name).into_iter().flat_map(View::needs).filter(|(table, _)| input.rows(table) == 0)
-    {
-        eprintln!("note: the lake has no {table}. {switch}");
-    }
-    Ok(())
-}
-
-async fn summary(args: &Args, session: &Session) -> anyhow::Result<()> {
-    let sections = [("Device time", "overlap_summary", 16), ("Longest operator types", "op_type_statistics", 8)];
-    for (title, view, rows) in sections {
-        writeln!(io::stdout(), "{title} ({view})")?;
-        let result = of_rank(session.view(view).await?, args.rank)?.limit(0, Some(rows))?;
-        print::result(result.drop_columns(&["capture_id"])?, Format::Table, Numbers::Readable).await?;
-    }
-    let names: Vec<_> = View::public().map(|view| view.name).collect();
-    let lake = print::shell_word(&args.lake.lake.to_string_lossy());
-    Ok(writeln!(io::stdout(), "More: npulake analyze {lake} NAME, with one of {}", names.join(", "))?)
+async fn list(session: &Session, format: Format) -> anyhow::Result<Exit> {
+    let columns =
+        [("name", texts(View::public().map(|view| view.name))), ("answers", texts(View::public().map(View::summary)))];
+    print::result(session.context().read_batch(RecordBatch::try_from_iter(columns)?)?, format).await?;
+    Ok(Exit::Success)
 }
 
 /// Keeps the rows that mention a rank. This comes after any work across ranks.

@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod convert;
+pub mod diff;
 pub mod export;
 pub mod sql;
 pub mod tables;

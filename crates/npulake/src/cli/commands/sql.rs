@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 
 use super::Exit;
 use crate::cli::input::{LakeArgs, Settings};
-use crate::cli::print::{self, Format, Numbers};
+use crate::cli::print::{self, Format};
 
 /// Run SQL over a lake's tables and views
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ pub async fn run(args: Args) -> anyhow::Result<Exit> {
             Some((path, format)) if index == last => export::save(result, format, path).await?,
             // `CREATE VIEW` and the like have no columns.
             _ if result.schema().fields().is_empty() => {}
-            _ => print::result(result, args.format, Numbers::Exact).await?,
+            _ => print::result(result, args.format).await?,
         }
     }
     Ok(input.exit)

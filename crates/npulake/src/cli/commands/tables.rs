@@ -10,7 +10,7 @@ use datafusion::arrow::array::{ArrayRef, Int64Array, RecordBatch, StringArray};
 
 use super::Exit;
 use crate::cli::input::{Input, LakeArgs};
-use crate::cli::print::{self, Format, Numbers};
+use crate::cli::print::{self, Format};
 
 /// List a lake's tables and views, or describe one
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub async fn run(args: Args) -> anyhow::Result<Exit> {
         None => list(&input)?,
         Some(name) => describe(name, &session).await?,
     };
-    print::result(session.context().read_batch(listing)?, args.format, Numbers::Exact).await?;
+    print::result(session.context().read_batch(listing)?, args.format).await?;
     Ok(input.exit)
 }
 
@@ -66,6 +66,6 @@ async fn describe(name: &str, session: &Session) -> anyhow::Result<RecordBatch> 
     Ok(RecordBatch::try_from_iter(headers.map(|(index, header)| (header, texts(columns.iter().map(|it| &it[index])))))?)
 }
 
-fn texts(values: impl Iterator<Item = impl AsRef<str>>) -> ArrayRef {
+pub(super) fn texts(values: impl Iterator<Item = impl AsRef<str>>) -> ArrayRef {
     Arc::new(StringArray::from_iter_values(values))
 }

@@ -7,10 +7,12 @@ use std::io::{self, BufWriter, Write};
 
 use crate::export;
 use crate::schemas::Type;
+use datafusion::arrow::array::RecordBatch;
+use datafusion::arrow::compute::concat_batches;
 use datafusion::arrow::datatypes::DataType;
 use datafusion::prelude::DataFrame;
 
-pub use self::table::Numbers;
+pub use self::table::{Numbers, table};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -31,18 +33,45 @@ impl Format {
     }
 }
 
-/// Prints a result to standard output. `numbers` applies to tables only.
-pub async fn result(result: DataFrame, format: Format, numbers: Numbers) -> anyhow::Result<()> {
+/// The rows of an analysis that a table shows.
+const ANALYSIS_ROWS: usize = 40;
+
+/// Prints a whole result to standard output, with every digit.
+pub async fn result(result: DataFrame, format: Format) -> anyhow::Result<()> {
     let mut out = BufWriter::new(io::stdout());
     match format.exact() {
         Some(format) => export::write(result, format, &mut out).await?,
-        None => {
-            let schema = result.schema().inner().clone();
-            let batches = result.collect().await.map_err(crate::query::Error::from)?;
-            writeln!(out, "{}", table::render(&schema, &batches, numbers)?)?;
-        }
+        None => writeln!(out, "{}", table(&collect(result).await?, Numbers::Exact)?)?,
     }
     Ok(out.flush()?)
+}
+
+/// Like [`result`], but a table is for reading: it has the first rows only, in readable units, and
+/// without columns that tell nothing.
+pub async fn analysis(analysis: DataFrame, format: Format) -> anyhow::Result<()> {
+    if format != Format::Table {
+        return result(analysis, format).await;
+    }
+    let rows = collect(analysis.limit(0, Some(ANALYSIS_ROWS + 1))?).await?;
+    let mut shown = rows.slice(0, rows.num_rows().min(ANALYSIS_ROWS));
+    let has_ranks = shown.column_by_name("rank_id").is_some_and(|ranks| ranks.null_count() == 0);
+    for (index, field) in rows.schema_ref().fields().iter().enumerate().rev().filter(|_| rows.num_rows() > 0) {
+        if shown.column(index).logical_null_count() == shown.num_rows() || has_ranks && field.name() == "capture_id" {
+            shown.remove_column(index);
+        }
+    }
+    writeln!(io::stdout(), "{}", table(&shown, Numbers::Readable)?)?;
+    if rows.num_rows() > ANALYSIS_ROWS {
+        eprintln!("These are the first {ANALYSIS_ROWS} rows; --format csv prints them all.");
+    }
+    Ok(())
+}
+
+/// Runs a query, and gathers its rows.
+pub async fn collect(result: DataFrame) -> anyhow::Result<RecordBatch> {
+    let declared = result.schema().inner().clone();
+    let batches = result.collect().await.map_err(crate::query::Error::from)?;
+    Ok(concat_batches(&batches.first().map_or(declared, RecordBatch::schema), &batches)?)
 }
 
 /// Text from a capture, with the characters escaped that a terminal would obey.
