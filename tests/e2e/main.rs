@@ -2,6 +2,7 @@
 
 mod analyses;
 mod bad_input;
+mod cluster;
 mod command_line;
 mod commits;
 mod communication;

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use datafusion::arrow::array::RecordBatch;
 use datafusion::arrow::util::display::array_value_to_string;
 use datafusion::prelude::DataFrame;
+use datafusion::scalar::ScalarValue;
 
 use super::input::Input;
 use super::print::{self, Numbers, harmless};
@@ -60,7 +61,7 @@ pub async fn print(
     rank: Option<i32>,
     lake: &str,
 ) -> anyhow::Result<()> {
-    let step_times = session.sql(STEP_TIMES).await?.with_param_values(vec![rank.into()])?;
+    let step_times = session.sql(STEP_TIMES).await?.with_param_values(vec![ScalarValue::from(rank)])?;
     let (runs, step_times, findings) = tokio::try_join!(
         print::collect(session.sql(RUNS).await?),
         print::collect(step_times),
