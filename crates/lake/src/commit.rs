@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::RunName;
 
+pub(crate) const COMMITS: &str = "_npulake/commits";
+
 /// The values of a capture's key columns.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CaptureKey {
@@ -26,6 +28,10 @@ pub struct Commit {
     /// What they were made from.
     #[serde(flatten)]
     pub origin: Origin,
+    /// The last part of their names: the fingerprint, unless that was converted twice in a row.
+    pub generation: String,
+    /// The generation before, whose files may outlive it if the converter is killed.
+    pub replaced: Option<String>,
     /// The file of each table that has rows.
     pub tables: BTreeMap<String, TableFile>,
 }
@@ -34,7 +40,7 @@ pub struct Commit {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     /// A hash of the input, the options and the converter's version.
-    pub generation: String,
+    pub fingerprint: String,
     /// The size of the input, by which a capture that has shrunk is noticed.
     pub input_bytes: u64,
     /// What the conversion lost, if anything.
@@ -43,19 +49,73 @@ pub struct Origin {
     pub is_failed: bool,
 }
 
-/// The size of one file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// Where a capture's rows of one table are.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TableFile {
-    /// Its rows.
+    /// The capture's rows.
     pub rows: u64,
-    /// Its bytes.
+    /// The file's size.
     pub bytes: u64,
+    /// In a compacted lake, the file that holds other captures' rows too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shared: Option<Box<SharedFile>>,
+}
+
+/// A file with the rows of several captures of one run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SharedFile {
+    /// Its name, without the extension.
+    pub name: String,
+    /// All of its rows.
+    pub rows: u64,
+}
+
+impl CaptureKey {
+    /// A plain name for the capture within its lake.
+    pub(crate) fn name(&self) -> String {
+        format!("{}={}", self.run_name, self.capture_id)
+    }
+
+    pub(crate) fn record_path(&self) -> String {
+        format!("{COMMITS}/{}/{}.json", self.run_name, self.capture_id)
+    }
 }
 
 impl Commit {
     /// Where a table's file lies, relative to the lake.
     pub fn path(&self, table: &str) -> String {
-        let CaptureKey { run_name, capture_id, .. } = &self.key;
-        format!("{table}/run={run_name}/{capture_id}-{}.parquet", self.origin.generation)
+        let own = || format!("{}-{}", self.key.capture_id, self.generation);
+        let name = self.tables.get(table).and_then(|file| file.shared.as_ref()).map_or_else(own, |it| it.name.clone());
+        table_path(table, &self.key.run_name, &name)
     }
+
+    /// Whether its rows lie in files with other captures'.
+    pub fn is_compacted(&self) -> bool {
+        self.tables.values().any(|file| file.shared.is_some())
+    }
+
+    pub(crate) fn paths(&self) -> Vec<String> {
+        self.tables.keys().map(|table| self.path(table)).collect()
+    }
+
+    /// Reads a record. Its names become paths, so they must be plain.
+    pub(crate) fn parse(json: &[u8]) -> Result<Self, String> {
+        let commit: Self = serde_json::from_slice(json).map_err(|error| error.to_string())?;
+        let shared = commit.tables.values().flat_map(|file| &file.shared).map(|it| &it.name);
+        let mut names = [&commit.key.capture_id, &commit.generation].into_iter().chain(commit.tables.keys()).chain(shared);
+        match names.find(|name| name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))) {
+            Some(name) => Err(format!("{name:?} is no plain name")),
+            None => Ok(commit),
+        }
+    }
+}
+
+pub(crate) fn table_path(table: &str, run: &RunName, name: &str) -> String {
+    format!("{table}/run={run}/{name}.parquet")
+}
+
+/// The run and the name in a path that [`table_path`] made.
+pub(crate) fn parse_table_path(path: &str) -> Option<(&str, &str)> {
+    let (table, rest) = path.strip_suffix(".parquet")?.split_once("/run=")?;
+    npulake_schemas::Table::named(table).and(rest.split_once('/'))
 }

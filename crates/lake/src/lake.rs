@@ -1,22 +1,23 @@
 //! Opens a lake and reads its commit records.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, fs};
 
-use rayon::prelude::*;
-use tempfile::TempDir;
+use object_store::ObjectStore;
+use object_store::path::Path as ObjectPath;
 
+use crate::commit::{COMMITS, parse_table_path};
 use crate::error::At;
-use crate::{CaptureKey, Commit, Error, Result, Transaction, files};
+use crate::store::{self, Staging, Store};
+use crate::{CaptureKey, Commit, Error, Result, RunName, Transaction};
 
 /// The version of the layout and schemas that this crate writes.
 pub const FORMAT_VERSION: u32 = 1;
 
 const VERSION_FILE: &str = "_npulake/version";
-const COMMITS: &str = "_npulake/commits";
-const STAGING: &str = "_npulake/staging";
 
-/// A directory of Parquet tables.
+/// Parquet tables in a directory, or below an `s3://` URL. It displays as that, made absolute.
 ///
 /// ```
 /// # let directory = tempfile::tempdir()?;
@@ -26,83 +27,101 @@ const STAGING: &str = "_npulake/staging";
 /// ```
 #[derive(Debug, Clone)]
 pub struct Lake {
-    root: PathBuf,
+    pub(crate) store: Arc<dyn Store>,
 }
 
 impl Lake {
     /// Opens an existing lake.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let file = path.join(VERSION_FILE);
-        if !file.is_file() {
-            return Err(Error::NotALake { path: path.into() });
-        }
-        let found = fs::read_to_string(&file).at(&file)?.trim().to_owned();
-        if found.parse() != Ok(FORMAT_VERSION) {
-            return Err(Error::UnknownFormat { path: path.into(), found });
-        }
-        Ok(Self { root: path.canonicalize().at(path)? })
+    pub fn open(location: impl AsRef<Path>) -> Result<Self> {
+        let store = store::open(location.as_ref())?;
+        let location = location.as_ref().display().to_string();
+        let Some(version) = store.read(&[VERSION_FILE.into()])?.pop().flatten() else { return Err(Error::NotALake { location }) };
+        let found = String::from_utf8_lossy(&version).trim().to_owned();
+        if found.parse() == Ok(FORMAT_VERSION) { Ok(Self { store }) } else { Err(Error::UnknownFormat { location, found }) }
     }
 
     /// Opens a lake, making an empty one first if there is none.
-    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        if !path.join(VERSION_FILE).exists() {
-            let staging = Self { root: path.into() }.staging_directory()?;
-            let staged = staging.path().join("version");
-            files::write_synced(&staged, format!("{FORMAT_VERSION}\n").as_bytes())?;
-            files::publish(&staged, &path.join(VERSION_FILE))?;
+    pub fn create(location: impl AsRef<Path>) -> Result<Self> {
+        match Self::open(&location) {
+            Err(Error::NotALake { .. }) => {
+                let lake = Self { store: store::open(location.as_ref())? };
+                lake.put(&lake.store.staging("")?, VERSION_FILE, format!("{FORMAT_VERSION}\n").as_bytes())?;
+                Ok(lake)
+            }
+            opened => opened,
         }
-        Self::open(path)
-    }
-
-    /// The lake's directory, as an absolute path.
-    pub fn root(&self) -> &Path {
-        &self.root
     }
 
     /// Every committed capture, by run and rank.
     pub fn commits(&self) -> Result<Vec<Commit>> {
-        let mut records = Vec::new();
-        for run in files::list(&self.root.join(COMMITS))?.iter().filter(|run| run.is_dir()) {
-            records.extend(files::list(run)?);
-        }
-        records.retain(|record| record.extension().is_some_and(|extension| extension == "json"));
-        let commits = records.par_iter().filter_map(|record| read_commit(record).transpose());
-        let mut commits = commits.collect::<Result<Vec<_>>>()?;
+        let mut commits = self.read_commits(&self.records(COMMITS)?)?.into_iter().collect::<Result<Vec<_>>>()?;
         commits.sort_by(|a, b| a.key.cmp(&b.key));
         Ok(commits)
     }
 
-    /// The current generation of one capture.
-    pub fn commit_of(&self, key: &CaptureKey) -> Result<Option<Commit>> {
-        read_commit(&self.record_path(key))
-    }
-
-    /// Whether all of a commit's files are there, at their recorded sizes.
-    pub fn is_whole(&self, commit: &Commit) -> bool {
-        let size = |table: &str| fs::metadata(self.root.join(commit.path(table))).map(|file| file.len());
-        commit.tables.iter().all(|(table, file)| size(table).is_ok_and(|bytes| bytes == file.bytes))
-    }
-
     /// Starts writing a new generation of a capture.
     pub fn begin(&self, key: CaptureKey) -> Result<Transaction<'_>> {
-        Ok(Transaction::new(self, key, self.staging_directory()?))
+        Transaction::begin(self, key)
     }
 
-    pub(crate) fn record_path(&self, key: &CaptureKey) -> PathBuf {
-        self.root.join(format!("{COMMITS}/{}/{}.json", key.run_name, key.capture_id))
+    /// Takes a run out, and returns how many captures it had. If this is interrupted, readers see
+    /// only whole captures, and calling it again finishes it.
+    pub fn remove(&self, run: &RunName) -> Result<usize> {
+        let records = self.records(&format!("{COMMITS}/{run}"))?;
+        self.store.delete(&records)?;
+        let files = self.store.list("")?.into_iter().map(|entry| entry.path);
+        self.store.delete(&Vec::from_iter(files.filter(|path| parse_table_path(path).is_some_and(|(it, _)| it == run.as_str()))))?;
+        Ok(records.len())
     }
 
-    fn staging_directory(&self) -> Result<TempDir> {
-        let staging = self.root.join(STAGING);
-        fs::create_dir_all(&staging).and_then(|()| TempDir::new_in(&staging)).at(&staging)
+    /// The URL, such as `s3://bucket`, and the client with which a query engine reads the lake.
+    pub fn object_store(&self) -> (&str, Arc<dyn ObjectStore>) {
+        self.store.object_store()
+    }
+
+    /// Where a capture's file of a table is in that client.
+    pub fn object_path(&self, commit: &Commit, table: &str) -> Result<ObjectPath> {
+        let path = commit.path(table);
+        // A local file is checked now, for a better message than a reader's. A request would cost too much.
+        let (location, bytes) = (format!("{self}/{path}"), commit.tables.get(table).map(|file| file.bytes));
+        if Path::new(&location).is_absolute() && fs::metadata(&location).ok().map(|file| file.len()) != bytes {
+            return Err(Error::DamagedFile { location });
+        }
+        Ok(self.store.object_path(&path))
+    }
+
+    /// The paths of the commit records below a directory.
+    pub(crate) fn records(&self, directory: &str) -> Result<Vec<String>> {
+        Ok(self.store.list(directory)?.into_iter().map(|entry| entry.path).filter(|path| path.ends_with(".json")).collect())
+    }
+
+    /// The records that still exist, each read or with the reason why not.
+    pub(crate) fn read_commits(&self, paths: &[String]) -> Result<Vec<Result<Commit>>> {
+        let parse = |(path, json): (&String, Option<Vec<u8>>)| {
+            Some(Commit::parse(&json?).map_err(|cause| Error::DamagedCommit { location: format!("{self}/{path}"), cause }))
+        };
+        Ok(paths.iter().zip(self.store.read(paths)?).filter_map(parse).collect())
+    }
+
+    /// A capture's current generation. A damaged record counts as none: replacing it is the repair.
+    pub(crate) fn commit_of(&self, key: &CaptureKey) -> Result<Option<Commit>> {
+        Ok(self.read_commits(&[key.record_path()])?.pop().and_then(Result::ok))
+    }
+
+    /// Creates or replaces a capture's record.
+    pub(crate) fn record(&self, staging: &Staging, commit: &Commit) -> Result<()> {
+        self.put(staging, &commit.key.record_path(), &serde_json::to_vec(commit).at(staging.directory.path())?)
+    }
+
+    fn put(&self, staging: &Staging, path: &str, bytes: &[u8]) -> Result<()> {
+        let staged = staging.directory.path().join("_record");
+        fs::write(&staged, bytes).at(&staged)?;
+        self.store.publish(&[(&staged, path)])
     }
 }
 
-fn read_commit(path: &Path) -> Result<Option<Commit>> {
-    let parse = |json: Vec<u8>| {
-        serde_json::from_slice(&json).map_err(|cause| Error::DamagedCommit { path: path.into(), cause })
-    };
-    files::if_present(fs::read(path)).at(path)?.map(parse).transpose()
+impl fmt::Display for Lake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.store, f)
+    }
 }

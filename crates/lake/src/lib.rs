@@ -1,4 +1,4 @@
-//! Writes, commits and lists the Parquet files of a lake.
+//! Writes, commits and lists the Parquet files of a lake, on a file system or in S3.
 //!
 //! ```text
 //! LAKE/<table>/run=<run>/<capture_id>-<generation>.parquet
@@ -11,15 +11,19 @@
 //! files that records list, so they see each capture wholly or not at all.
 
 mod commit;
+mod compact;
 mod encode;
 mod error;
-mod files;
+mod inventory;
 mod lake;
 mod run_name;
+mod store;
 mod transaction;
 
-pub use commit::{CaptureKey, Commit, Origin, TableFile};
+pub use commit::{CaptureKey, Commit, Origin, SharedFile, TableFile};
 pub use error::{Error, Result};
+pub use inventory::Inventory;
 pub use lake::{FORMAT_VERSION, Lake};
 pub use run_name::RunName;
+pub use store::without_credentials;
 pub use transaction::Transaction;

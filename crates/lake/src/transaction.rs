@@ -1,17 +1,14 @@
 //! The commit protocol.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use npulake_schemas::{Batch, Sink, Table};
-use rayon::prelude::*;
-use tempfile::TempDir;
 
-use crate::error::At;
-use crate::{CaptureKey, Commit, Lake, Origin, Result, TableFile, encode, files};
+use crate::store::Staging;
+use crate::{CaptureKey, Commit, Lake, Origin, Result, TableFile, encode};
 
 /// A new generation of one capture, invisible until [`commit`](Self::commit). Dropping it
 /// discards what was written.
@@ -19,50 +16,54 @@ use crate::{CaptureKey, Commit, Lake, Origin, Result, TableFile, encode, files};
 pub struct Transaction<'a> {
     lake: &'a Lake,
     key: CaptureKey,
-    staging: TempDir,
+    /// The generation that was current at the start.
+    seen: Option<String>,
+    staging: Staging,
     tables: Mutex<BTreeMap<String, TableFile>>,
 }
 
 impl<'a> Transaction<'a> {
-    pub(crate) fn new(lake: &'a Lake, key: CaptureKey, staging: TempDir) -> Self {
-        Self { lake, key, staging, tables: Mutex::default() }
+    pub(crate) fn begin(lake: &'a Lake, key: CaptureKey) -> Result<Self> {
+        let seen = lake.commit_of(&key)?.map(|commit| commit.generation);
+        Ok(Self { lake, seen, staging: lake.store.staging(&key.name())?, key, tables: Mutex::default() })
     }
 
-    /// Makes the files durable, then the record that lists them, and only then deletes the
-    /// former generation.
+    /// Makes the files durable, then the record that lists them, and only then deletes the former
+    /// generation. If another converter has committed as much of the capture meanwhile, that stays,
+    /// and is returned.
     pub fn commit(self, origin: Origin) -> Result<Commit> {
-        let Self { lake, key, staging, tables } = self;
-        let tables = tables.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let commit = Commit { key, origin, tables };
-        let in_lake = |commit: &Commit, table: &str| -> PathBuf { lake.root().join(commit.path(table)) };
+        let Self { lake, key, seen, staging, tables } = self;
+        let lock = lake.store.lock(&key.name());
+        let former = match lake.commit_of(&key)? {
+            Some(rival) if Some(&rival.generation) != seen.as_ref() && rival.origin.input_bytes >= origin.input_bytes => return Ok(rival),
+            former => former,
+        };
 
-        commit
-            .tables
-            .par_iter()
-            .try_for_each(|(table, _)| files::publish(&staging.path().join(table), &in_lake(&commit, table)))?;
+        // A file that a record lists is never written over.
+        let replaced = former.as_ref().map(|former| former.generation.clone());
+        let is_taken = replaced.as_ref() == Some(&origin.fingerprint);
+        let generation = if is_taken { format!("{:016x}", fastrand::u64(..)) } else { origin.fingerprint.clone() };
+        let commit = Commit { key, origin, generation, replaced, tables: tables.into_inner().unwrap_or_else(PoisonError::into_inner) };
 
-        // A damaged record names no files to delete, and replacing it is the repair.
-        let former = lake.commit_of(&commit.key).unwrap_or_default();
-        let record = staging.path().join("commit.json");
-        let json = serde_json::to_vec(&commit).map_err(io::Error::other).at(&record)?;
-        files::write_synced(&record, &json)?;
-        files::publish(&record, &lake.record_path(&commit.key))?;
-
-        if let Some(former) = former.filter(|former| former.origin.generation != commit.origin.generation) {
-            for file in former.tables.keys().map(|table| in_lake(&former, table)) {
-                files::if_present(fs::remove_file(&file)).at(&file)?;
-            }
+        let moves: Vec<_> = commit.tables.keys().map(|table| (staging.directory.path().join(table), commit.path(table))).collect();
+        if let Err(error) = lake.store.publish(&Vec::from_iter(moves.iter().map(|(from, to)| (from.as_path(), to.as_str())))) {
+            // Other engines would read the part that got through. Without a lock, it may be a rival's.
+            if lock.is_some() {
+ lake.store.delete(&commit.paths())?;
+}
+            return Err(error);
         }
+        lake.record(&staging, &commit)?;
+        lake.store.delete(&former.filter(|former| !former.is_compacted()).map(|former| former.paths()).unwrap_or_default())?;
         Ok(commit)
     }
 }
 
 impl Sink for Transaction<'_> {
     fn write(&self, table: &'static Table, batches: usize, batch: &(dyn Fn(usize) -> Batch + Sync)) -> io::Result<()> {
-        let file = File::create_new(self.staging.path().join(table.name))?;
+        let file = File::create_new(self.staging.directory.path().join(table.name))?;
         let rows = encode::write_file(&file, table, &self.key, batches, batch)?;
-        file.sync_all()?;
-        let written = TableFile { rows, bytes: file.metadata()?.len() };
+        let written = TableFile { rows, bytes: file.metadata()?.len(), shared: None };
         self.tables.lock().unwrap_or_else(PoisonError::into_inner).insert(table.name.into(), written);
         Ok(())
     }
