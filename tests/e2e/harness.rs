@@ -43,6 +43,14 @@ pub struct Ran {
 
 impl Ran {
     #[track_caller]
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Self { code: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    #[track_caller]
     pub fn expect(self, code: i32) -> Self {
         assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
         self
@@ -90,13 +98,15 @@ impl Scratch {
         self.path(name)
     }
 
+    pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_npulake-under-test"));
+        command.args(args).current_dir(&self.0);
+        command
+    }
+
     #[track_caller]
     pub fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ran {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_npulake-under-test")).args(args).current_dir(&self.0).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(!stderr.contains("panicked"), "{stderr}");
-        Ran { code: output.status.code().unwrap(), stdout, stderr }
+        Ran::of(&mut self.command(args))
     }
 
     #[track_caller]

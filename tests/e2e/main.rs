@@ -2,6 +2,7 @@
 
 mod analyses;
 mod bad_input;
+mod batches;
 mod cluster;
 mod command_line;
 mod commits;
@@ -13,6 +14,7 @@ mod host_usage;
 mod logs;
 mod marks;
 mod round_trip;
+mod s3;
 mod samplers;
 mod task_paths;
 mod vendor;

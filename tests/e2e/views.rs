@@ -30,8 +30,10 @@ fn empty(table: &Table) -> Arc<dyn TableProvider> {
 
 fn in_memory() -> Session {
     let tables = Mutex::new(HashMap::new());
-    Session::with_tables(move |table| tables.lock().unwrap().entry(table.name).or_insert_with(|| empty(table)).clone())
-        .unwrap()
+    Session::with_tables(move |table| {
+        Ok(tables.lock().unwrap().entry(table.name).or_insert_with(|| empty(table)).clone())
+    })
+    .unwrap()
 }
 
 fn cell(column: &dyn Array, row: usize) -> String {

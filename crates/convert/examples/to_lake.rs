@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let key = CaptureKey { run_name: Default::default(), rank_id: capture.rank(), capture_id: capture.id().into() };
         let transaction = lake.begin(key)?;
         let outcome = capture.convert(&options, &transaction)?;
-        transaction.commit(Origin { generation: capture.fingerprint(&options).generation, ..Origin::default() })?;
+        transaction.commit(Origin { fingerprint: capture.fingerprint(&options).hash, ..Origin::default() })?;
         println!("{}: {:?} in {:.2?}", capture.id(), outcome.status, started.elapsed());
     }
     Ok(())

@@ -15,6 +15,9 @@ use crate::sources::raw::wrapper;
 use crate::sources::{Profile, Source};
 use crate::stages;
 
+/// What the buffers of even a small capture take.
+const BASE_MEMORY_BYTES: u64 = 32 << 20;
+
 /// One process's recording, in all the forms in which it was found.
 #[derive(Debug)]
 pub struct Capture {
@@ -35,10 +38,12 @@ pub struct Options {
 /// Tells whether a capture needs converting again.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fingerprint {
-    /// A hash of the files' names, sizes and times, the options, and the converter's version.
-    pub generation: String,
+    /// A hash of the files' place, names, sizes and times, the options, and the converter's version.
+    pub hash: String,
     /// The files' total size.
     pub input_bytes: u64,
+    /// The most memory that converting them is expected to take.
+    pub memory_bytes: u64,
 }
 
 /// How much of a capture was saved.
@@ -98,13 +103,14 @@ impl Capture {
     /// Looks at the files without reading them.
     pub fn fingerprint(&self, options: &Options) -> Fingerprint {
         let mut hasher = XxHash64::default();
-        (env!("CARGO_PKG_VERSION"), options).hash(&mut hasher);
+        (env!("CARGO_PKG_VERSION"), options, &self.path).hash(&mut hasher);
         let mut input_bytes = 0;
         for stamp in self.sources.iter().flat_map(|source| source.stamps()) {
             stamp.hash(&mut hasher);
             input_bytes += stamp.bytes;
         }
-        Fingerprint { generation: format!("{:016x}", hasher.finish()), input_bytes }
+        let memory_bytes = input_bytes.saturating_add(input_bytes / 2).saturating_add(BASE_MEMORY_BYTES);
+        Fingerprint { hash: format!("{:016x}", hasher.finish()), input_bytes, memory_bytes }
     }
 
     /// Writes all tables. Bad input is part of the outcome; only the sink can fail.

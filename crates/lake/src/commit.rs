@@ -102,11 +102,11 @@ impl Commit {
     pub(crate) fn parse(json: &[u8]) -> Result<Self, String> {
         let commit: Self = serde_json::from_slice(json).map_err(|error| error.to_string())?;
         let shared = commit.tables.values().flat_map(|file| &file.shared).map(|it| &it.name);
-        let mut names = [&commit.key.capture_id, &commit.generation].into_iter().chain(commit.tables.keys()).chain(shared);
-        match names.find(|name| name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))) {
-            Some(name) => Err(format!("{name:?} is no plain name")),
-            None => Ok(commit),
-        }
+        let names = [&commit.key.capture_id, &commit.generation].into_iter().chain(commit.tables.keys()).chain(shared);
+        let is_plain =
+            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let odd = names.into_iter().find(|name| !is_plain(name)).cloned();
+        odd.map_or(Ok(commit), |name| Err(format!("{name:?} is no plain name")))
     }
 }
 

@@ -40,9 +40,11 @@ impl Lake {
             return Err(Error::NotEmpty { location: target.to_string() });
         }
         let parts: Vec<Part> = TABLES.iter().flat_map(|table| parts(table, commits)).collect();
-        let sizes = parts.par_iter().with_max_len(1).map(|part| self.rewrite(part, target)).collect::<Result<Vec<u64>>>()?;
+        let sizes =
+            parts.par_iter().with_max_len(1).map(|part| self.rewrite(part, target)).collect::<Result<Vec<u64>>>()?;
 
-        let mut compacted: Vec<Commit> = commits.iter().map(|it| Commit { replaced: None, tables: Default::default(), ..it.clone() }).collect();
+        let mut compacted: Vec<Commit> =
+            commits.iter().map(|it| Commit { replaced: None, tables: Default::default(), ..it.clone() }).collect();
         for (part, bytes) in parts.iter().zip(sizes) {
             let shared = Box::new(SharedFile { name: part.name.clone(), rows: part.rows() });
             for &(index, commit) in &part.captures {
@@ -66,10 +68,14 @@ impl Lake {
             let path = captures[0].1.path(part.table.name);
             let damaged = || Error::DamagedFile { location: format!("{self}/{path}") };
             let bytes = self.store.read(std::slice::from_ref(&path))?.pop().flatten().ok_or_else(damaged)?;
-            let batches = ParquetRecordBatchReaderBuilder::try_new(Bytes::from(bytes)).and_then(|it| it.with_batch_size(8192).build());
+            let batches = ParquetRecordBatchReaderBuilder::try_new(Bytes::from(bytes))
+                .and_then(|it| it.with_batch_size(8192).build());
             let mut rows = 0;
             for batch in batches.map_err(|_| damaged())? {
-                let batch = batch.map_err(ParquetError::from).and_then(|batch| rows_of(&batch, captures)).map_err(|_| damaged())?;
+                let batch = batch
+                    .map_err(ParquetError::from)
+                    .and_then(|batch| rows_of(&batch, captures))
+                    .map_err(|_| damaged())?;
                 rows += batch.num_rows() as u64;
                 writer.write(&batch).at(&staged)?;
             }
@@ -79,7 +85,10 @@ impl Lake {
         }
         writer.close().at(&staged)?;
         let bytes = file.metadata().at(&staged)?.len();
-        target.store.publish(&[(Path::new(&staged), &table_path(part.table.name, &part.captures[0].1.key.run_name, &part.name))])?;
+        target.store.publish(&[(
+            Path::new(&staged),
+            &table_path(part.table.name, &part.captures[0].1.key.run_name, &part.name),
+        )])?;
         Ok(bytes)
     }
 }
@@ -94,7 +103,9 @@ fn parts<'a>(table: &'static Table, commits: &'a [Commit]) -> Vec<Part<'a>> {
     let (mut parts, mut bytes) = (Vec::<Part>::new(), 0);
     for (index, commit) in commits.iter().enumerate() {
         let Some(file) = commit.tables.get(table.name) else { continue };
-        if bytes >= TARGET_BYTES || parts.last().is_none_or(|part| part.captures[0].1.key.run_name != commit.key.run_name) {
+        if bytes >= TARGET_BYTES
+            || parts.last().is_none_or(|part| part.captures[0].1.key.run_name != commit.key.run_name)
+        {
             parts.push(Part { table, name: format!("part-{:05}", parts.len()), captures: Vec::new() });
             bytes = 0;
         }
@@ -109,15 +120,23 @@ fn rows_of(batch: &RecordBatch, captures: &[(usize, &Commit)]) -> parquet::error
     if !captures[0].1.is_compacted() {
         return Ok(batch.clone());
     }
-    let wanted: std::collections::HashSet<&str> = captures.iter().map(|(_, commit)| commit.key.capture_id.as_str()).collect();
-    let ids = batch.column_by_name("capture_id").and_then(|ids| ids.as_string_opt::<i32>()).ok_or(io::Error::other("no capture_id"))?;
+    let wanted: std::collections::HashSet<&str> =
+        captures.iter().map(|(_, commit)| commit.key.capture_id.as_str()).collect();
+    let ids = batch
+        .column_by_name("capture_id")
+        .and_then(|ids| ids.as_string_opt::<i32>())
+        .ok_or(io::Error::other("no capture_id"))?;
     Ok(arrow_select::filter::filter_record_batch(batch, &BooleanArray::from_unary(ids, |id| wanted.contains(id)))?)
 }
 
 fn properties(table: &Table) -> WriterProperties {
-    let mut builder = WriterProperties::builder().set_compression(Compression::ZSTD(Default::default())).set_max_row_group_row_count(Some(ROW_GROUP_ROWS));
+    let mut builder = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(Default::default()))
+        .set_max_row_group_row_count(Some(ROW_GROUP_ROWS));
     for column in table.columns().filter(|column| column.data_type == Type::BigInt) {
-        builder = builder.set_column_dictionary_enabled(column.name.into(), false).set_column_encoding(column.name.into(), Encoding::DELTA_BINARY_PACKED);
+        builder = builder
+            .set_column_dictionary_enabled(column.name.into(), false)
+            .set_column_encoding(column.name.into(), Encoding::DELTA_BINARY_PACKED);
     }
     builder.build()
 }

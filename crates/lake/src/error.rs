@@ -12,17 +12,26 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("{location} is not a lake: it has no _npulake/version. `npulake convert INPUT -o LAKE` makes one")]
     NotALake { location: String },
-    #[error("{location} has lake format {found}, and this npulake reads format {}: upgrade npulake", crate::FORMAT_VERSION)]
+    #[error(
+        "{location} has lake format {found}, and this npulake reads format {}: upgrade npulake",
+        crate::FORMAT_VERSION
+    )]
     UnknownFormat { location: String, found: String },
     #[error("{location} already holds captures; compact into a new lake")]
     NotEmpty { location: String },
     #[error("the commit record {location} is damaged ({cause}): convert that capture again")]
     DamagedCommit { location: String, cause: String },
-    #[error("{location} is missing or damaged. If a conversion has just replaced it, try again; else convert that capture again")]
+    #[error(
+        "{location} is missing or damaged. If a conversion has just replaced it, try again; else convert that capture again"
+    )]
     DamagedFile { location: String },
-    #[error("{name:?} cannot name a run: start with a letter, and use at most 100 ASCII letters, digits, `_`, `-` and `.`")]
+    #[error(
+        "{name:?} cannot name a run: start with a letter, and use at most 100 ASCII letters, digits, `_`, `-` and `.`"
+    )]
     BadRunName { name: String },
-    #[error("a lake's URL has the form s3://BUCKET/PREFIX; credentials go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")]
+    #[error(
+        "a lake's URL has the form s3://BUCKET/PREFIX; credentials go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
+    )]
     BadUrl,
     #[error("{location}: {cause}")]
     Remote { location: String, cause: String },

@@ -32,7 +32,9 @@ impl Lake {
     /// Takes stock of a run, and clears its leftovers: at once those of the captures in `ours`, and
     /// others, which may be another machine's work, when they are old.
     pub fn prepare(&self, run: &RunName, ours: &HashSet<&str>) -> Result<Inventory> {
-        let is_ours = |owner: &str| owner.is_empty() || owner.split_once('=').is_some_and(|(it, id)| it == run.as_str() && ours.contains(id));
+        let is_ours = |owner: &str| {
+            owner.is_empty() || owner.split_once('=').is_some_and(|(it, id)| it == run.as_str() && ours.contains(id))
+        };
         self.store.clear_staging(&is_ours, 24 * ABANDONED_AFTER)?;
 
         let (mut records, mut files) = (Vec::new(), HashMap::new());
@@ -48,7 +50,11 @@ impl Lake {
         let (mut whole, mut listed) = (HashMap::new(), HashSet::new());
         for commit in self.read_commits(&records)?.into_iter().flatten() {
             let paths = commit.paths();
-            if paths.iter().zip(commit.tables.values()).all(|(path, file)| files.get(path).is_some_and(|it| it.bytes == file.bytes)) {
+            if paths
+                .iter()
+                .zip(commit.tables.values())
+                .all(|(path, file)| files.get(path).is_some_and(|it| it.bytes == file.bytes))
+            {
                 whole.insert(commit.key.capture_id.clone(), commit);
             }
             listed.extend(paths);
@@ -58,12 +64,17 @@ impl Lake {
         for entry in files.values().filter(|entry| !listed.contains(&entry.path)) {
             let name = parse_table_path(&entry.path).and_then(|(_, name)| name.rsplit_once('-'));
             // A file that someone else put here is not named by a generation, and stays.
-            if let Some((id, generation)) = name.filter(|(_, it)| it.len() == 16 && u64::from_str_radix(it, 16).is_ok()) {
+            if let Some((id, generation)) = name.filter(|(_, it)| it.len() == 16 && u64::from_str_radix(it, 16).is_ok())
+            {
                 unlisted.entry(id).or_default().push((generation, entry));
             }
         }
         for (id, files) in unlisted {
-            self.clear(&CaptureKey { run_name: run.clone(), rank_id: None, capture_id: id.into() }, &files, ours.contains(id))?;
+            self.clear(
+                &CaptureKey { run_name: run.clone(), rank_id: None, capture_id: id.into() },
+                &files,
+                ours.contains(id),
+            )?;
         }
         Ok(Inventory(whole))
     }
@@ -72,15 +83,15 @@ impl Lake {
     fn clear(&self, key: &CaptureKey, files: &[(&str, &Entry)], is_ours: bool) -> Result<()> {
         // With the lock, no commit is under way. One may have finished since the listing.
         let lock = self.store.lock(&key.name());
-        let current = match self.read_commits(&[key.record_path()])?.pop() {
-            // These may be all that is left of the capture.
-            Some(Err(_)) if !is_ours => return Ok(()),
-            current => current.and_then(Result::ok),
-        };
+        let current = self.commit_of(key)?;
+        if current.is_none() && !is_ours {
+            return Ok(()); // These may be all that is left of the capture.
+        }
         let listed = current.as_ref().map(Commit::paths).unwrap_or_default();
         let replaced = current.and_then(|commit| commit.replaced);
         let is_leftover = |(generation, entry): &&(&str, &Entry)| {
-            let is_dead = is_ours && (lock.is_some() || replaced.as_deref() == Some(generation)) || entry.age > ABANDONED_AFTER;
+            let is_dead =
+                is_ours && (lock.is_some() || replaced.as_deref() == Some(generation)) || entry.age > ABANDONED_AFTER;
             is_dead && !listed.contains(&entry.path)
         };
         self.store.delete(&Vec::from_iter(files.iter().filter(is_leftover).map(|(_, entry)| entry.path.clone())))

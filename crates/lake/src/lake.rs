@@ -35,9 +35,15 @@ impl Lake {
     pub fn open(location: impl AsRef<Path>) -> Result<Self> {
         let store = store::open(location.as_ref())?;
         let location = location.as_ref().display().to_string();
-        let Some(version) = store.read(&[VERSION_FILE.into()])?.pop().flatten() else { return Err(Error::NotALake { location }) };
+        let Some(version) = store.read(&[VERSION_FILE.into()])?.pop().flatten() else {
+            return Err(Error::NotALake { location });
+        };
         let found = String::from_utf8_lossy(&version).trim().to_owned();
-        if found.parse() == Ok(FORMAT_VERSION) { Ok(Self { store }) } else { Err(Error::UnknownFormat { location, found }) }
+        if found.parse() == Ok(FORMAT_VERSION) {
+            Ok(Self { store })
+        } else {
+            Err(Error::UnknownFormat { location, found })
+        }
     }
 
     /// Opens a lake, making an empty one first if there is none.
@@ -70,7 +76,9 @@ impl Lake {
         let records = self.records(&format!("{COMMITS}/{run}"))?;
         self.store.delete(&records)?;
         let files = self.store.list("")?.into_iter().map(|entry| entry.path);
-        self.store.delete(&Vec::from_iter(files.filter(|path| parse_table_path(path).is_some_and(|(it, _)| it == run.as_str()))))?;
+        self.store.delete(&Vec::from_iter(
+            files.filter(|path| parse_table_path(path).is_some_and(|(it, _)| it == run.as_str())),
+        ))?;
         Ok(records.len())
     }
 
@@ -92,13 +100,22 @@ impl Lake {
 
     /// The paths of the commit records below a directory.
     pub(crate) fn records(&self, directory: &str) -> Result<Vec<String>> {
-        Ok(self.store.list(directory)?.into_iter().map(|entry| entry.path).filter(|path| path.ends_with(".json")).collect())
+        Ok(self
+            .store
+            .list(directory)?
+            .into_iter()
+            .map(|entry| entry.path)
+            .filter(|path| path.ends_with(".json"))
+            .collect())
     }
 
     /// The records that still exist, each read or with the reason why not.
     pub(crate) fn read_commits(&self, paths: &[String]) -> Result<Vec<Result<Commit>>> {
         let parse = |(path, json): (&String, Option<Vec<u8>>)| {
-            Some(Commit::parse(&json?).map_err(|cause| Error::DamagedCommit { location: format!("{self}/{path}"), cause }))
+            Some(
+                Commit::parse(&json?)
+                    .map_err(|cause| Error::DamagedCommit { location: format!("{self}/{path}"), cause }),
+            )
         };
         Ok(paths.iter().zip(self.store.read(paths)?).filter_map(parse).collect())
     }

@@ -35,7 +35,11 @@ impl<'a> Transaction<'a> {
         let Self { lake, key, seen, staging, tables } = self;
         let lock = lake.store.lock(&key.name());
         let former = match lake.commit_of(&key)? {
-            Some(rival) if Some(&rival.generation) != seen.as_ref() && rival.origin.input_bytes >= origin.input_bytes => return Ok(rival),
+            Some(rival)
+                if Some(&rival.generation) != seen.as_ref() && rival.origin.input_bytes >= origin.input_bytes =>
+            {
+                return Ok(rival);
+            }
             former => former,
         };
 
@@ -43,18 +47,28 @@ impl<'a> Transaction<'a> {
         let replaced = former.as_ref().map(|former| former.generation.clone());
         let is_taken = replaced.as_ref() == Some(&origin.fingerprint);
         let generation = if is_taken { format!("{:016x}", fastrand::u64(..)) } else { origin.fingerprint.clone() };
-        let commit = Commit { key, origin, generation, replaced, tables: tables.into_inner().unwrap_or_else(PoisonError::into_inner) };
+        let commit = Commit {
+            key,
+            origin,
+            generation,
+            replaced,
+            tables: tables.into_inner().unwrap_or_else(PoisonError::into_inner),
+        };
 
-        let moves: Vec<_> = commit.tables.keys().map(|table| (staging.directory.path().join(table), commit.path(table))).collect();
-        if let Err(error) = lake.store.publish(&Vec::from_iter(moves.iter().map(|(from, to)| (from.as_path(), to.as_str())))) {
+        let moves: Vec<_> =
+            commit.tables.keys().map(|table| (staging.directory.path().join(table), commit.path(table))).collect();
+        if let Err(error) =
+            lake.store.publish(&Vec::from_iter(moves.iter().map(|(from, to)| (from.as_path(), to.as_str()))))
+        {
             // Other engines would read the part that got through. Without a lock, it may be a rival's.
             if lock.is_some() {
- lake.store.delete(&commit.paths())?;
-}
+                lake.store.delete(&commit.paths())?;
+            }
             return Err(error);
         }
         lake.record(&staging, &commit)?;
-        lake.store.delete(&former.filter(|former| !former.is_compacted()).map(|former| former.paths()).unwrap_or_default())?;
+        lake.store
+            .delete(&former.filter(|former| !former.is_compacted()).map(|former| former.paths()).unwrap_or_default())?;
         Ok(commit)
     }
 }

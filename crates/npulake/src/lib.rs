@@ -21,7 +21,7 @@ mod batch;
 #[doc(hidden)]
 pub mod cli;
 
-pub use batch::{Action, Batch, BatchError, Report};
+pub use batch::{Action, Batch, BatchError, Report, Shard, ShardError, available_memory};
 pub use npulake_convert::{Capture, DiscoverError, Discovery, Options, Status, StepRule, StepRuleError, discover};
 pub use npulake_export as export;
 pub use npulake_lake::{self as lake, Lake, RunName};

@@ -16,7 +16,7 @@ use parking_lot::RwLock;
 
 use crate::parameters;
 
-type TableFactory = Box<dyn Fn(&'static Table) -> Arc<dyn TableProvider> + Send + Sync>;
+type TableFactory = Box<dyn Fn(&'static Table) -> Result<Arc<dyn TableProvider>> + Send + Sync>;
 
 pub(crate) struct Catalog {
     state: Weak<RwLock<SessionState>>,
@@ -77,7 +77,7 @@ impl SchemaProvider for Catalog {
 
     async fn table(&self, name: &str) -> Result<Option<Arc<dyn TableProvider>>> {
         if let Some(table) = Table::named(name) {
-            Ok(Some((self.tables)(table)))
+            (self.tables)(table).map(Some)
         } else if let Some(view) = View::named(name) {
             self.view(view).await.map(Some)
         } else if name == parameters::VIEW {

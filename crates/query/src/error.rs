@@ -11,7 +11,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error(transparent)]
     Lake(#[from] npulake_lake::Error),
-    #[error("{}", .0.find_root().strip_backtrace())]
+    #[error("{}", describe(.0))]
     Sql(DataFusionError),
     #[error("there is no {kind} named {name:?}{}", closest.as_ref().map(|it| format!("; did you mean {it}?")).unwrap_or_default())]
     Unknown { kind: &'static str, name: String, closest: Option<String> },
@@ -23,6 +23,15 @@ impl From<DataFusionError> for Error {
     fn from(error: DataFusionError) -> Self {
         Self::Sql(error)
     }
+}
+
+fn describe(error: &DataFusionError) -> String {
+    let message = match error.find_root() {
+        DataFusionError::External(cause) => cause.to_string(),
+        DataFusionError::ResourcesExhausted(_) => "the query needs more memory than its limit allows".into(),
+        other => other.strip_backtrace(),
+    };
+    npulake_lake::without_credentials(&message)
 }
 
 /// The error for a name that is not among the `known` ones, with the closest if it looks like a typo.

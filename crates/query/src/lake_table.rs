@@ -49,7 +49,9 @@ impl LakeTable {
     /// What picks the captures' rows, if they lie in compacted files with others'.
     fn filter_for_shared_files(&self) -> Option<Expr> {
         let mut others_rows: BTreeMap<String, u64> = BTreeMap::new();
-        for (commit, file, shared) in self.files().filter_map(|(commit, file)| Some((commit, file, file.shared.as_ref()?))) {
+        for (commit, file, shared) in
+            self.files().filter_map(|(commit, file)| Some((commit, file, file.shared.as_ref()?)))
+        {
             let rows = others_rows.entry(commit.path(self.table.name)).or_insert(shared.rows);
             *rows = rows.saturating_sub(file.rows);
         }
@@ -76,7 +78,12 @@ impl LakeTable {
         let schema = Arc::new(self.schema.project(&Vec::from_iter(0..KEY_COLUMNS.len()))?);
         let filter = state.create_physical_expr(filter, &DFSchema::try_from(schema.clone())?)?;
         let passes = filter.evaluate(&RecordBatch::try_new(schema, columns)?)?.into_array(files.len())?;
-        Ok(files.iter().zip(passes.as_boolean()).filter(|(_, passes)| *passes == Some(true)).map(|(it, _)| *it).collect())
+        Ok(files
+            .iter()
+            .zip(passes.as_boolean())
+            .filter(|(_, passes)| *passes == Some(true))
+            .map(|(it, _)| *it)
+            .collect())
     }
 }
 
@@ -104,13 +111,22 @@ impl TableProvider for LakeTable {
         Ok(filters.iter().map(support).collect())
     }
 
-    async fn scan(&self, state: &dyn Session, projection: Option<&Vec<usize>>, filters: &[Expr], limit: Option<usize>) -> Result<Arc<dyn ExecutionPlan>> {
+    async fn scan(
+        &self,
+        state: &dyn Session,
+        projection: Option<&Vec<usize>>,
+        filters: &[Expr],
+        limit: Option<usize>,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
         let (mut files, mut seen, mut rows) = (Vec::new(), HashSet::new(), 0);
         for (commit, file) in self.captures(state, filters)? {
             rows += file.rows as usize;
             if file.shared.is_none() || seen.insert(commit.path(self.table.name)) {
                 let mut partitioned = PartitionedFile::new(String::new(), file.bytes);
-                partitioned.object_meta.location = self.lake.object_path(commit, self.table.name).map_err(|error| DataFusionError::External(error.into()))?;
+                partitioned.object_meta.location = self
+                    .lake
+                    .object_path(commit, self.table.name)
+                    .map_err(|error| DataFusionError::External(error.into()))?;
                 files.push(partitioned);
             }
         }

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use datafusion::catalog::{CatalogProvider, MemoryCatalogProvider, TableProvider};
 use datafusion::common::TableReference;
+use datafusion::datasource::object_store::ObjectStoreUrl;
+use datafusion::execution::SessionStateBuilder;
+use datafusion::execution::runtime_env::RuntimeEnvBuilder;
 use datafusion::prelude::{DataFrame, SessionConfig, SessionContext};
 use datafusion::sql::parser::{DFParser, Statement};
 use npulake_lake::{Commit, Lake};
@@ -29,15 +32,20 @@ impl Session {
 
     /// A session over some of a lake's captures.
     pub fn over(lake: &Lake, commits: impl Into<Arc<[Commit]>>) -> Result<Self> {
-        let (lake, commits) = (lake.clone(), commits.into());
-        Self::with_tables(move |table| Arc::new(LakeTable::new(lake.clone(), table, commits.clone())))
+        let (source, commits) = (lake.clone(), commits.into());
+        let session = Self::with_tables(move |table| LakeTable::provider(source.clone(), table, commits.clone()))?;
+        let (url, store) = lake.object_store();
+        session.context.register_object_store(ObjectStoreUrl::parse(url)?.as_ref(), store);
+        Ok(session)
     }
 
     /// A session whose tables come from somewhere else, such as memory.
     pub fn with_tables(
-        provider: impl Fn(&'static Table) -> Arc<dyn TableProvider> + Send + Sync + 'static,
+        provider: impl Fn(&'static Table) -> datafusion::common::Result<Arc<dyn TableProvider>> + Send + Sync + 'static,
     ) -> Result<Self> {
         let config = SessionConfig::new().with_information_schema(true).with_create_default_catalog_and_schema(false);
+        // The logical and the physical planner disagree on whether `coalesce` can be null.
+        let config = config.set_bool("datafusion.execution.skip_physical_aggregate_schema_check", true);
         let names = config.options().catalog.clone();
         let context = SessionContext::new_with_config(config);
         functions::register(&context);
@@ -47,6 +55,20 @@ impl Session {
         schemas.register_schema(&names.default_schema, catalog.clone())?;
         context.register_catalog(names.default_catalog, Arc::new(schemas));
         Ok(Self { context, catalog })
+    }
+
+    /// Keeps queries within about `bytes` of memory, by spilling sorts and aggregates to temporary files.
+    pub fn limit_memory(&self, bytes: u64) -> Result<()> {
+        // Scans, results and the program itself are not counted in the pool.
+        const POOL_SHARE: f64 = 0.6;
+        let runtime = RuntimeEnvBuilder::from_runtime_env(&self.context.runtime_env())
+            .with_memory_limit(usize::try_from(bytes).unwrap_or(usize::MAX), POOL_SHARE)
+            .with_temp_file_path(tempfile::env::temp_dir())
+            .build_arc()?;
+        let state = self.context.state_ref();
+        let limited = SessionStateBuilder::new_from_existing(self.context.state()).with_runtime_env(runtime).build();
+        *state.write() = limited;
+        Ok(())
     }
 
     /// Sets one of the views' parameters. The value is converted to the parameter's type.

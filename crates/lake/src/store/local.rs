@@ -31,8 +31,12 @@ impl Local {
     pub fn new(root: &Path) -> Result<Self> {
         // An object path holds no `..`, and the lake may not exist yet.
         let absolute = std::path::absolute(root).at(root)?;
-        let (existing, real) = absolute.ancestors().find_map(|it| Some((it, it.canonicalize().ok()?))).unwrap_or((&absolute, absolute.clone()));
-        let root: PathBuf = real.components().chain(absolute.components().skip(existing.components().count())).collect();
+        let (existing, real) = absolute
+            .ancestors()
+            .find_map(|it| Some((it, it.canonicalize().ok()?)))
+            .unwrap_or((&absolute, absolute.clone()));
+        let root: PathBuf =
+            real.components().chain(absolute.components().skip(existing.components().count())).collect();
         Ok(Self { prefix: ObjectPath::from_absolute_path(&root).map_err(io::Error::other).at(&root)?, root })
     }
 }
@@ -56,7 +60,9 @@ impl Store for Local {
             // Other converters delete files meanwhile.
             let found = entry.and_then(|entry| Ok((entry.metadata()?, entry)));
             let Some((facts, entry)) = if_present(found.map_err(io::Error::from)).at(&top)? else { continue };
-            if let Some(path) = entry.path().strip_prefix(&self.root).ok().and_then(Path::to_str).filter(|_| facts.is_file()) {
+            if let Some(path) =
+                entry.path().strip_prefix(&self.root).ok().and_then(Path::to_str).filter(|_| facts.is_file())
+            {
                 entries.push(Entry { path: path.into(), bytes: facts.len(), age: age(&facts) });
             }
         }
@@ -95,7 +101,8 @@ impl Store for Local {
             let name = entry.file_name();
             let is_ours = name.to_str().and_then(|name| name.rsplit_once('@')).is_some_and(|(owner, _)| is_ours(owner));
             let is_old = entry.metadata().is_ok_and(|facts| age(&facts) > abandoned_after);
-            let is_alive = File::open(entry.path()).is_ok_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock)));
+            let is_alive =
+                File::open(entry.path()).is_ok_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock)));
             if (is_ours || is_old) && !is_alive {
                 if_present(fs::remove_dir_all(entry.path())).at(&entry.path())?;
             }
@@ -106,7 +113,8 @@ impl Store for Local {
     fn lock(&self, name: &str) -> Option<File> {
         let directory = self.root.join(LOCKS);
         let number = if name == STAGING { LOCK_FILES } else { XxHash64::oneshot(0, name.as_bytes()) % LOCK_FILES };
-        let file = fs::create_dir_all(&directory).and_then(|()| File::options().create(true).append(true).open(directory.join(number.to_string())));
+        let file = fs::create_dir_all(&directory)
+            .and_then(|()| File::options().create(true).append(true).open(directory.join(number.to_string())));
         file.ok().filter(|file| file.lock().is_ok())
     }
 

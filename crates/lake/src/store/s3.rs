@@ -28,7 +28,8 @@ const PARTS_IN_FLIGHT: usize = 2;
 const RETRIES: usize = 5;
 
 /// A lake is used from plain threads and from inside other runtimes, so its requests run on their own.
-static RUNTIME: LazyLock<io::Result<Runtime>> = LazyLock::new(|| tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build());
+static RUNTIME: LazyLock<io::Result<Runtime>> =
+    LazyLock::new(|| tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build());
 
 pub(super) struct S3 {
     /// `s3://bucket`.
@@ -40,13 +41,18 @@ pub(super) struct S3 {
 impl S3 {
     pub fn new(location: &str) -> Result<Self> {
         // The message does not repeat the URL, which may hold a secret.
-        let url = Url::parse(location).ok().filter(|url| url.scheme() == "s3" && url.username().is_empty() && url.password().is_none() && url.query().is_none());
+        let url = Url::parse(location).ok().filter(|url| {
+            url.scheme() == "s3" && url.username().is_empty() && url.password().is_none() && url.query().is_none()
+        });
         let url = url.ok_or(Error::BadUrl)?;
         let bucket = url.host_str().ok_or(Error::BadUrl)?;
         let prefix = ObjectPath::from_url_path(url.path()).map_err(|_| Error::BadUrl)?;
 
-        let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket).with_retry(RetryConfig { max_retries: RETRIES, ..RetryConfig::default() });
-        let endpoints = [AmazonS3ConfigKey::Endpoint, AmazonS3ConfigKey::S3Endpoint].map(|key| builder.get_config_value(&key));
+        let mut builder = AmazonS3Builder::from_env()
+            .with_bucket_name(bucket)
+            .with_retry(RetryConfig { max_retries: RETRIES, ..RetryConfig::default() });
+        let endpoints =
+            [AmazonS3ConfigKey::Endpoint, AmazonS3ConfigKey::S3Endpoint].map(|key| builder.get_config_value(&key));
         if endpoints.iter().flatten().any(|endpoint| endpoint.starts_with("http://")) {
             builder = builder.with_allow_http(true);
         }
@@ -93,7 +99,12 @@ impl Store for S3 {
 
     fn publish(&self, files: &[(&Path, &str)]) -> Result<()> {
         let files: Vec<_> = files.iter().map(|(staged, path)| (staged.to_path_buf(), self.object_path(path))).collect();
-        self.run(|client| stream::iter(files).map(move |(staged, path)| upload(client.clone(), staged, path)).buffer_unordered(4).try_collect())
+        self.run(|client| {
+            stream::iter(files)
+                .map(move |(staged, path)| upload(client.clone(), staged, path))
+                .buffer_unordered(4)
+                .try_collect()
+        })
     }
 
     fn delete(&self, paths: &[String]) -> Result<()> {
@@ -158,7 +169,11 @@ fn failure(location: &str, cause: &dyn fmt::Display) -> Error {
 /// A message with the environment's AWS credentials blanked out. Servers repeat them in errors.
 pub fn without_credentials(message: &str) -> String {
     let secrets = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"].map(env::var);
-    secrets.iter().flatten().filter(|secret| !secret.is_empty()).fold(message.into(), |text, secret| text.replace(secret, "***"))
+    secrets
+        .iter()
+        .flatten()
+        .filter(|secret| !secret.is_empty())
+        .fold(message.into(), |text, secret| text.replace(secret, "***"))
 }
 
 impl fmt::Display for S3 {

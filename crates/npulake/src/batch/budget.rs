@@ -2,16 +2,16 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The memory that this process can count on: its control group's limit, or else what the machine
 /// has available.
 pub fn available_memory() -> u64 {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+    let Ok(mut system) = System::new() else { return u64::MAX };
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let mut processes = System::new();
-        processes.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&[pid]), false, sysinfo::ProcessRefreshKind::nothing());
-        processes.process(pid)?.cgroup_limits()
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+        system.process(pid)?.cgroup_limits()
     });
     own_group.map_or(u64::MAX, |group| group.total_memory).min(system.available_memory())
 }

@@ -52,9 +52,15 @@ pub enum BatchError {
 impl Batch {
     /// Converts the shard's captures, in parallel across them and within each. One that fails never
     /// stops the others. `done` hears of each as it finishes; the reports are in the captures' order.
-    pub fn run(&self, captures: &[Capture], lake: &Lake, done: impl Fn(&Report) + Sync) -> Result<Vec<Report>, BatchError> {
+    pub fn run(
+        &self,
+        captures: &[Capture],
+        lake: &Lake,
+        done: impl Fn(&Report) + Sync,
+    ) -> Result<Vec<Report>, BatchError> {
         let captures: Vec<&Capture> = captures.iter().filter(|capture| self.shard.holds(capture)).collect();
-        let owners: HashMap<&str, &Path> = captures.iter().rev().map(|capture| (capture.id(), capture.path())).collect();
+        let owners: HashMap<&str, &Path> =
+            captures.iter().rev().map(|capture| (capture.id(), capture.path())).collect();
         let worker = Worker {
             batch: self,
             lake,
@@ -93,24 +99,36 @@ struct Worker<'a> {
 
 impl Worker<'_> {
     fn report(&self, capture: &Capture) -> Report {
-        let key = CaptureKey { run_name: self.batch.run.clone(), rank_id: capture.rank(), capture_id: capture.id().into() };
+        let key =
+            CaptureKey { run_name: self.batch.run.clone(), rank_id: capture.rank(), capture_id: capture.id().into() };
         let fingerprint = capture.fingerprint(&self.batch.options);
         let report = Report::new(key.clone(), capture.path().into(), fingerprint.input_bytes);
         let former = self.inventory.get(capture.id()).filter(|former| !former.origin.is_failed);
 
         let owner = self.owners[capture.id()];
         if owner != capture.path() {
-            return report.refused(format!("it has the same host, process, rank and start as {}; convert one into another --run", owner.display()));
+            return report.refused(format!(
+                "it has the same host, process, rank and start as {}; convert one into another --run",
+                owner.display()
+            ));
         }
         match former {
-            Some(former) if former.origin.fingerprint == fingerprint.hash && !self.batch.force => report.of(Action::Unchanged, former),
+            Some(former) if former.origin.fingerprint == fingerprint.hash && !self.batch.force => {
+                report.of(Action::Unchanged, former)
+            }
             // Other engines would go on reading its old rows.
-            Some(former) if former.is_compacted() => report.refused("its rows lie in compacted files; convert it into the original lake, and compact that again".into()),
+            Some(former) if former.is_compacted() => report.refused(
+                "its rows lie in compacted files; convert it into the original lake, and compact that again".into(),
+            ),
             Some(former) if former.origin.input_bytes > fingerprint.input_bytes && !self.batch.force => {
                 let (was, is) = (former.origin.input_bytes, fingerprint.input_bytes);
-                report.refused(format!("it has shrunk from {was} to {is} bytes, so the lake keeps what it has; --force replaces that"))
+                report.refused(format!(
+                    "it has shrunk from {was} to {is} bytes, so the lake keeps what it has; --force replaces that"
+                ))
             }
-            _ => match panic::catch_unwind(AssertUnwindSafe(|| self.convert(capture, key, fingerprint, former.is_some()))) {
+            _ => match panic::catch_unwind(AssertUnwindSafe(|| {
+                self.convert(capture, key, fingerprint, former.is_some())
+            })) {
                 Ok(Ok((commit, not_decoded))) => Report { not_decoded, ..report.of(Action::Converted, &commit) },
                 Ok(Err(problem)) => report.refused(problem),
                 Err(_) => report.refused("npulake hit a bug in this capture; please report it".into()),
@@ -119,7 +137,13 @@ impl Worker<'_> {
     }
 
     /// The commit, and the streams that have no decoder.
-    fn convert(&self, capture: &Capture, key: CaptureKey, fingerprint: Fingerprint, has_former: bool) -> Result<(Commit, Vec<String>), String> {
+    fn convert(
+        &self,
+        capture: &Capture,
+        key: CaptureKey,
+        fingerprint: Fingerprint,
+        has_former: bool,
+    ) -> Result<(Commit, Vec<String>), String> {
         let reservation = self.budget.reserve(fingerprint.memory_bytes);
         let transaction = self.lake.begin(key).map_err(|error| error.to_string())?;
         let outcome = self.pool.install(|| capture.convert(&self.batch.options, &transaction));
@@ -130,7 +154,12 @@ impl Worker<'_> {
         if is_failed && has_former {
             return Err(format!("{}; the lake keeps what it has", outcome.problem.unwrap_or_default()));
         }
-        let origin = Origin { fingerprint: fingerprint.hash, input_bytes: fingerprint.input_bytes, problem: outcome.problem, is_failed };
+        let origin = Origin {
+            fingerprint: fingerprint.hash,
+            input_bytes: fingerprint.input_bytes,
+            problem: outcome.problem,
+            is_failed,
+        };
         Ok((transaction.commit(origin).map_err(|error| error.to_string())?, outcome.not_decoded))
     }
 }

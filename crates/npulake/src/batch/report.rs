@@ -30,8 +30,7 @@ pub struct Report {
 }
 
 /// What a batch did with a capture.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     /// It committed a new generation.
     Converted,
@@ -41,10 +40,31 @@ pub enum Action {
     Refused,
 }
 
+impl Action {
+    /// Its name in a summary.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Converted => "converted",
+            Self::Unchanged => "unchanged",
+            Self::Refused => "refused",
+        }
+    }
+}
+
 impl Report {
     pub(super) fn new(key: CaptureKey, path: PathBuf, input_bytes: u64) -> Self {
         let (action, status) = (Action::Refused, Status::Failed);
-        Self { key, path, input_bytes, action, status, problem: None, not_decoded: Vec::new(), rows: Vec::new(), lake_bytes: 0 }
+        Self {
+            key,
+            path,
+            input_bytes,
+            action,
+            status,
+            problem: None,
+            not_decoded: Vec::new(),
+            rows: Vec::new(),
+            lake_bytes: 0,
+        }
     }
 
     pub(super) fn refused(self, problem: String) -> Self {
@@ -61,7 +81,11 @@ impl Report {
             action,
             status,
             problem: commit.origin.problem.clone(),
-            rows: commit.tables.iter().filter_map(|(table, file)| Some((Table::named(table)?.name, file.rows))).collect(),
+            rows: commit
+                .tables
+                .iter()
+                .filter_map(|(table, file)| Some((Table::named(table)?.name, file.rows)))
+                .collect(),
             lake_bytes: commit.tables.values().map(|file| file.bytes).sum(),
             ..self
         }

@@ -6,17 +6,33 @@ use crate::lake::{self, Commit};
 use crate::query::suggest;
 use crate::{Batch, DiscoverError, Lake, RunName, Session};
 use anyhow::{Context, bail};
+use bytesize::ByteSize;
 use tempfile::TempDir;
 
 use crate::cli::commands::{Exit, convert};
 
 #[derive(clap::Args)]
 pub struct LakeArgs {
-    /// A lake, or profiles to convert on the fly
+    /// A lake (a directory or an s3:// URL), or profiles to convert on the fly
     pub lake: PathBuf,
     /// Read only this run
     #[arg(long, value_name = "NAME")]
     pub run: Option<RunName>,
+    #[command(flatten)]
+    memory: MemoryLimit,
+}
+
+#[derive(clap::Args, Default, Clone, Copy)]
+pub struct MemoryLimit {
+    /// Stay within this much memory, such as 8GB [default: the control group's limit, or what is available]
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<ByteSize>,
+}
+
+impl MemoryLimit {
+    pub fn bytes(self) -> Option<u64> {
+        self.memory_limit.map(|size| size.as_u64())
+    }
 }
 
 #[derive(clap::Args)]
@@ -36,31 +52,36 @@ pub struct Input {
     pub commits: Vec<Commit>,
     /// How a conversion on the fly went.
     pub exit: Exit,
+    memory: MemoryLimit,
     /// Where that conversion wrote, which is deleted when this is dropped.
     _scratch: Option<TempDir>,
 }
 
 impl LakeArgs {
-    pub fn whole(lake: PathBuf) -> Self {
-        Self { lake, run: None }
+    pub fn whole(lake: PathBuf, memory: MemoryLimit) -> Self {
+        Self { lake, run: None, memory }
     }
 
     pub fn open(&self) -> anyhow::Result<Input> {
         let (lake, exit, scratch) = match Lake::open(&self.lake) {
             Err(not_a_lake @ lake::Error::NotALake { .. }) => {
                 let found = match crate::discover(&[&self.lake]) {
-                    Err(DiscoverError::NothingFound { .. }) => bail!(not_a_lake),
+                    Err(DiscoverError::NothingFound { .. } | DiscoverError::Input { .. }) => bail!(not_a_lake),
                     found => found?,
                 };
                 let scratch = tempfile::tempdir().context("cannot make a temporary lake")?;
                 let lake = Lake::create(scratch.path())?;
-                let batch = Batch { run: self.run.clone().unwrap_or_default(), ..Batch::default() };
+                let batch = Batch {
+                    run: self.run.clone().unwrap_or_default(),
+                    memory_limit: self.memory.bytes(),
+                    ..Batch::default()
+                };
                 let (_, exit) = convert::with_progress(&batch, &found, &lake)?;
                 (lake, exit, Some(scratch))
             }
             lake => (lake?, Exit::Success, None),
         };
-        let mut input = Input { commits: lake.commits()?, lake, exit, _scratch: scratch };
+        let mut input = Input { commits: lake.commits()?, lake, exit, memory: self.memory, _scratch: scratch };
         if let Some(run) = &self.run {
             input.require_run(run)?;
             input.commits.retain(|commit| commit.key.run_name == *run);
@@ -71,7 +92,9 @@ impl LakeArgs {
 
 impl Input {
     pub fn session(&self) -> anyhow::Result<Session> {
-        Ok(Session::over(&self.lake, self.commits.clone())?)
+        let session = Session::over(&self.lake, self.commits.clone())?;
+        session.limit_memory(self.memory.bytes().unwrap_or_else(crate::available_memory))?;
+        Ok(session)
     }
 
     /// The rows that the captures have in a table.

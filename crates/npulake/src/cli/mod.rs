@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod print;
+mod scratch;
 mod summary;
 
 use std::io;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::commands::{Exit, analyze, convert, diff, export, sql, tables};
+use self::commands::{Exit, analyze, compact, convert, diff, export, remove, sql, tables};
 
 /// Ascend NPU profiles to Parquet, and SQL over them.
 #[derive(Parser)]
@@ -32,6 +33,8 @@ enum Command {
     Diff(diff::Args),
     Tables(tables::Args),
     Export(export::Args),
+    Compact(compact::Args),
+    Remove(remove::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -47,15 +50,21 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<Exit> {
-    let runtime = tokio::runtime::Runtime::new;
-    match command {
-        Command::Convert(args) => convert::run(&args),
-        Command::Sql(args) => runtime()?.block_on(sql::run(args)),
-        Command::Analyze(args) => runtime()?.block_on(analyze::run(args)),
-        Command::Diff(args) => runtime()?.block_on(diff::run(args)),
-        Command::Tables(args) => runtime()?.block_on(tables::run(args)),
-        Command::Export(args) => runtime()?.block_on(export::run(args)),
-    }
+    let scratch = scratch::directory();
+    let runtime = tokio::runtime::Runtime::new()?;
+    runtime.spawn(scratch::exit_on_interrupt(scratch.as_ref().map(|it| it.path().into())));
+    runtime.block_on(async {
+        match command {
+            Command::Convert(args) => convert::run(args).await,
+            Command::Sql(args) => sql::run(args).await,
+            Command::Analyze(args) => analyze::run(args).await,
+            Command::Diff(args) => diff::run(args).await,
+            Command::Tables(args) => tables::run(args).await,
+            Command::Export(args) => export::run(args).await,
+            Command::Compact(args) => compact::run(&args),
+            Command::Remove(args) => remove::run(&args),
+        }
+    })
 }
 
 /// `npulake sql ... | head` is no failure.

@@ -6,9 +6,8 @@ use datafusion::logical_expr::{ident, lit};
 use datafusion::prelude::DataFrame;
 
 use super::Exit;
-use super::tables::texts;
 use crate::cli::input::{LakeArgs, Settings};
-use crate::cli::print::{self, Format};
+use crate::cli::print::{self, Format, texts};
 use crate::cli::summary;
 use crate::schemas::Table;
 

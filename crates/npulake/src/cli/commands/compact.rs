@@ -22,6 +22,11 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let input = args.lake.open()?;
     let files = input.lake.compact_into(&input.commits, &Lake::create(&args.output)?)?;
-    writeln!(io::stdout(), "Compacted {} into {}", units::counted(input.commits.len(), "capture"), units::counted(files, "file"))?;
+    writeln!(
+        io::stdout(),
+        "Compacted {} into {}",
+        units::counted(input.commits.len(), "capture"),
+        units::counted(files, "file")
+    )?;
     Ok(input.exit)
 }

@@ -7,7 +7,7 @@ use anyhow::ensure;
 
 use super::Exit;
 use crate::RunName;
-use crate::cli::input::LakeArgs;
+use crate::cli::input::{LakeArgs, MemoryLimit};
 use crate::cli::print::{self, Format};
 use crate::lake::CaptureKey;
 
@@ -26,6 +26,8 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    memory: MemoryLimit,
 }
 
 #[derive(Clone)]
@@ -50,7 +52,7 @@ impl Side {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<Exit> {
-    let mut input = LakeArgs::whole(args.lake).open()?;
+    let mut input = LakeArgs::whole(args.lake, args.memory).open()?;
     let sides = [("base", &args.base), ("other", &args.other)];
     for (_, side) in sides {
         input.require_run(&side.run)?;

@@ -1,9 +1,11 @@
 //! One module per subcommand: its arguments, and what it prints.
 
 pub mod analyze;
+pub mod compact;
 pub mod convert;
 pub mod diff;
 pub mod export;
+pub mod remove;
 pub mod sql;
 pub mod tables;
 

@@ -23,7 +23,9 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let lake = Lake::open(&args.lake)?;
     match lake.remove(&args.run)? {
-        0 => bail!(suggest("run", args.run.as_str(), lake.commits()?.iter().map(|commit| commit.key.run_name.as_str()))),
+        0 => {
+            bail!(suggest("run", args.run.as_str(), lake.commits()?.iter().map(|commit| commit.key.run_name.as_str())))
+        }
         count => writeln!(io::stdout(), "Removed the run {}: {}", args.run, units::counted(count, "capture"))?,
     }
     Ok(Exit::Success)

@@ -6,11 +6,11 @@ use crate::query::suggest;
 use crate::schemas::{KEY_COLUMNS, TABLES, Table};
 use crate::{Session, View};
 use anyhow::bail;
-use datafusion::arrow::array::{ArrayRef, Int64Array, RecordBatch, StringArray};
+use datafusion::arrow::array::{Int64Array, RecordBatch};
 
 use super::Exit;
 use crate::cli::input::{Input, LakeArgs};
-use crate::cli::print::{self, Format};
+use crate::cli::print::{self, Format, texts};
 
 /// List a lake's tables and views, or describe one
 #[derive(clap::Args)]
@@ -64,8 +64,4 @@ async fn describe(name: &str, session: &Session) -> anyhow::Result<RecordBatch> 
     };
     let headers = ["column", "type", "description"].into_iter().enumerate();
     Ok(RecordBatch::try_from_iter(headers.map(|(index, header)| (header, texts(columns.iter().map(|it| &it[index])))))?)
-}
-
-pub(super) fn texts(values: impl Iterator<Item = impl AsRef<str>>) -> ArrayRef {
-    Arc::new(StringArray::from_iter_values(values))
 }

@@ -4,10 +4,11 @@ mod table;
 pub mod units;
 
 use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
 
 use crate::export;
 use crate::schemas::Type;
-use datafusion::arrow::array::RecordBatch;
+use datafusion::arrow::array::{ArrayRef, RecordBatch, StringArray};
 use datafusion::arrow::compute::concat_batches;
 use datafusion::arrow::datatypes::DataType;
 use datafusion::prelude::DataFrame;
@@ -72,6 +73,11 @@ pub async fn collect(result: DataFrame) -> anyhow::Result<RecordBatch> {
     let declared = result.schema().inner().clone();
     let batches = result.collect().await.map_err(crate::query::Error::from)?;
     Ok(concat_batches(&batches.first().map_or(declared, RecordBatch::schema), &batches)?)
+}
+
+/// A column for a listing.
+pub fn texts(values: impl Iterator<Item = impl AsRef<str>>) -> ArrayRef {
+    Arc::new(StringArray::from_iter_values(values))
 }
 
 /// Text from a capture, with the characters escaped that a terminal would obey.

@@ -17,7 +17,9 @@ use crate::{Action, Batch, Discovery, Lake, Options, Report, RunName, Shard, Sta
 
 /// Convert profiles into a lake of Parquet tables
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  npulake convert ./profiles -o lake --run baseline\n  npulake convert /shared/job -o s3://bucket/lake --shard 3/16")]
+#[command(
+    after_help = "Examples:\n  npulake convert ./profiles -o lake --run baseline\n  npulake convert /shared/job -o s3://bucket/lake --shard 3/16"
+)]
 pub struct Args {
     /// Files or directories; every capture below them is converted
     #[arg(required = true, value_name = "INPUT")]
@@ -68,7 +70,8 @@ pub async fn run(args: Args) -> anyhow::Result<Exit> {
         Format::Csv => print::result(summary.rows()?, Format::Csv).await?,
         Format::Table => {
             summary.print(&mut out)?;
-            let lacks_steps = |it: &&Report| it.action == Action::Converted && it.rows.iter().all(|(table, _)| *table != "steps");
+            let lacks_steps =
+                |it: &&Report| it.action == Action::Converted && it.rows.iter().all(|(table, _)| *table != "steps");
             if let (Some(_), unmatched @ 1..) = (&args.steps_from, reports.iter().filter(lacks_steps).count()) {
                 writeln!(out, "--steps-from matches nothing in {}", units::counted(unmatched, "capture"))?;
             }
@@ -83,8 +86,10 @@ pub fn with_progress(batch: &Batch, found: &Discovery, lake: &Lake) -> anyhow::R
     for (path, cause) in &found.unreadable {
         eprintln!("skipped: {}", print::harmless(&format!("cannot read {}: {cause}", path.display())));
     }
-    let style = ProgressStyle::with_template("{spinner} Converting {bar:30} {pos}/{len} captures, {elapsed}, {eta} left")?;
-    let bar = ProgressBar::new(found.captures.iter().filter(|it| batch.shard.holds(it)).count() as u64).with_style(style);
+    let style =
+        ProgressStyle::with_template("{spinner} Converting {bar:30} {pos}/{len} captures, {elapsed}, {eta} left")?;
+    let bar =
+        ProgressBar::new(found.captures.iter().filter(|it| batch.shard.holds(it)).count() as u64).with_style(style);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(100));
     }

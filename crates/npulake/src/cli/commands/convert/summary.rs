@@ -27,12 +27,17 @@ impl<'a> Summary<'a> {
     pub fn new(reports: &'a [Report], found: &Discovery, elapsed: Duration) -> Self {
         // One node's captures start at any rank, so only holes count. `rank_gaps` knows the job's size.
         let ranks = Vec::from_iter(found.captures.iter().filter_map(|capture| capture.rank()).collect::<BTreeSet<_>>());
-        let missing_ranks = ranks.windows(2).map(|pair| [pair[0] + 1, pair[1] - 1]).filter(|[first, last]| first <= last).collect();
+        let missing_ranks =
+            ranks.windows(2).map(|pair| [pair[0] + 1, pair[1] - 1]).filter(|[first, last]| first <= last).collect();
         Self { reports, elapsed, missing_ranks }
     }
 
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
-        let remarks: String = self.counts()[1..].iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("; {count} {what}")).collect();
+        let remarks: String = self.counts()[1..]
+            .iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(what, count)| format!("; {count} {what}"))
+            .collect();
         writeln!(
             out,
             "Converted {} in {}: {} to {}{remarks}",
@@ -45,7 +50,8 @@ impl<'a> Summary<'a> {
         let mut rows = Vec::from_iter(self.rows_by_table());
         rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         list(out, "Rows", LISTED, rows.iter().map(|(table, count)| format!("{table} {}", HumanCount(*count))))?;
-        let stretch = |&[first, last]: &[i32; 2]| if first == last { first.to_string() } else { format!("{first} to {last}") };
+        let stretch =
+            |&[first, last]: &[i32; 2]| if first == last { first.to_string() } else { format!("{first} to {last}") };
         list(out, "Missing ranks", LISTED, self.missing_ranks.iter().map(stretch))?;
         list(out, "Not decoded", usize::MAX, self.not_decoded().into_iter().map(print::harmless))?;
         if self.reports.iter().any(|report| report.problem.is_some() && report.action != Action::Refused) {
@@ -111,12 +117,21 @@ impl<'a> Summary<'a> {
     }
 
     fn not_decoded(&self) -> BTreeSet<&str> {
-        self.reports.iter().flat_map(|report| &report.not_decoded).filter_map(|stream| stream.rsplit('/').next()).collect()
+        self.reports
+            .iter()
+            .flat_map(|report| &report.not_decoded)
+            .filter_map(|stream| stream.rsplit('/').next())
+            .collect()
     }
 }
 
 /// A line with the first few items, if there are any.
-fn list(out: &mut impl Write, title: &str, most: usize, items: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
+fn list(
+    out: &mut impl Write,
+    title: &str,
+    most: usize,
+    items: impl ExactSizeIterator<Item = String>,
+) -> io::Result<()> {
     let more = if items.len() > most { ", ..." } else { "" };
     let shown: Vec<String> = items.take(most).collect();
     if shown.is_empty() { Ok(()) } else { writeln!(out, "{title}: {}{more}", shown.join(", ")) }
