@@ -87,13 +87,13 @@ links AS (
 ),
 throttled AS (
     SELECT
-        f.run_name, f.rank_id, 'frequency_drop' AS kind, 'frequency_drops' AS view_name, sum(lost_ns) AS cost_ns,
-        who || ' computed below its rated frequency, down to ' || CAST(min(frequency_mhz) AS BIGINT) || ' MHz; that cost up to '
-            || readable_ns(sum(lost_ns)) AS description
+        f.run_name, f.rank_id, 'frequency_drop' AS kind, 'frequency_drops' AS view_name,
+        CAST(low_computing_ns * (1 - lowest_mhz / rated_mhz) AS BIGINT) AS cost_ns,
+        who || ' computed for ' || readable_ns(low_computing_ns) || ' below its rated frequency, down to '
+            || CAST(lowest_mhz AS BIGINT) || ' MHz' AS description
     FROM frequency_drops AS f
     JOIN devices AS d ON d.run_name = f.run_name AND d.capture_id = f.capture_id AND d.device_id = f.device_id
-    GROUP BY f.run_name, f.rank_id, who, duration_ns
-    HAVING sum(lost_ns) >= 0.02 * duration_ns
+    WHERE low_computing_ns * (1 - lowest_mhz / rated_mhz) >= 0.02 * duration_ns
 ),
 fallbacks AS (
     SELECT

@@ -24,7 +24,7 @@ pub fn of_column<'a>(name: &'a str, data_type: &DataType) -> Option<(&'a str, Sh
     let percent: Show = |ratio| format!("{:.1}%", 100.0 * ratio);
     let rounded: Show = |number| format!("{number:.2}");
     with_unit
-        .or(name.strip_suffix("_ratio").map(|title| (title, percent)))
+        .or(name.ends_with("_ratio").then_some((name, percent)))
         .or(data_type.is_floating().then_some((name, rounded)))
 }
 
