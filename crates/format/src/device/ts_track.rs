@@ -57,7 +57,14 @@ impl TsHeader {
     pub fn size_of_record(bytes: &[u8]) -> Option<usize> {
         let (header, _) = <Self as zerocopy::FromBytes>::ref_from_prefix(bytes).ok()?;
         let size = usize::from(header.size);
-        (header.mode <= 1 && size >= size_of::<Self>() && size % 8 == 0).then_some(size)
+        let fits_tag = match header.tag {
+            TsTimeline::TAG => size == size_of::<TsTimeline>(),
+            TsCounters::TAG => size == size_of::<TsCounters>(),
+            TsRecord::STEP_TRACE..=BlockCount::TAG => size == size_of::<TsRecord>(),
+            1..TsRecord::STEP_TRACE => size >= size_of::<Self>() && size.is_multiple_of(8),
+            _ => false,
+        };
+        (header.mode <= 1 && fits_tag).then_some(size)
     }
 }
 

@@ -13,6 +13,7 @@
 mod table;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::Core;
 use crate::Chip;
@@ -114,7 +115,8 @@ impl Setup<'_> {
             formula: Formula::Count,
             terms: vec![(event, 1)].into(),
         };
-        event_codes(events).into_iter().map(raw).collect()
+        let mut seen = HashSet::new();
+        event_codes(events).into_iter().filter(|&event| seen.insert(event)).map(raw).collect()
     }
 }
 

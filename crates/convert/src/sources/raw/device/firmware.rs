@@ -101,7 +101,7 @@ impl<'a> Firmware<'a> {
     }
 }
 
-const NO_EDGE: &str = "of a state that neither starts nor ends a task";
+const NO_EDGE: &str = "of a state that does not time a task";
 
 /// The 310 has no other task log.
 pub(super) fn read_310_tasks(device: &Device, texts: &Texts) -> Vec<Task> {
