@@ -174,7 +174,7 @@ fn the_firmware_times_the_tasks_that_the_log_lacks() {
 fn a_large_copy_is_shared_among_its_tasks() {
     let draft = Draft::of("910a-hwts");
     let mut tracks: Vec<TaskTrack> = draft.read(TaskTrack::STREAM);
-    let copy_type = RUNTIME_TYPES.value("MEMCPY_ASYNC").unwrap().into();
+    let copy_type: u64 = RUNTIME_TYPES.value("MEMCPY_ASYNC").unwrap().into();
     let mut copies: Vec<_> = tracks.iter_mut().filter(|track| { track.runtime_type } == copy_type).collect();
     copies[1].header = copies[0].header;
     let info =

@@ -3,7 +3,7 @@
 use npulake_format::device::{AiCpuNode, AiCpuRun, IdWords, OldAiCpuNode};
 use npulake_schemas::AiCpuNodeRow;
 
-use crate::activity::Activity;
+use crate::activity::{Activity, TaskKey};
 use crate::diagnostics::Account;
 use crate::output::Output;
 use crate::sources::raw::{Recording, Runs};
@@ -19,7 +19,12 @@ pub(super) fn write(recording: &Recording, activity: &Activity, out: &Output) {
                 account.skip(1, "of an operator that was not timed");
                 return None;
             }
-            let (key, span) = (device.key_of(ids), device.span(run.start_tick, run.end_tick, account)?);
+            // Alone among the 950's records, these still have a stream id and a 16-bit task id.
+            let key = match device.chip.has_wide_task_ids() {
+                true => TaskKey::new(ids.first, ids.second.into(), None),
+                false => device.key_of(ids),
+            };
+            let span = device.span(run.start_tick, run.end_tick, account)?;
             let (start_ns, end_ns) = (*span.start(), *span.end());
             let found = runs.find(key, span);
             let task = found.map(|id| &activity.tasks[id]);

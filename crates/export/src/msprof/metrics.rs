@@ -129,9 +129,12 @@ impl Metrics {
     fn samples(&self, core: Core) -> String {
         let metrics = self.metrics(core, true);
         let value = |metric: &Metric| format!("max(value) FILTER (WHERE metric = '{}')", metric.name);
-        let columns = metrics.iter().map(|metric| in_vendor_units(metric, &value(metric)));
-        let columns: Columns = columns.chain(memory_bound(&metrics, value)).collect();
-        let averages = listed(columns.iter().map(|(header, _)| (header.clone(), format!("avg(\"{header}\")"))));
+        // The vendor averages what it prints.
+        let printed = metrics.iter().map(|metric| in_vendor_units(metric, &value(metric)));
+        let columns: Columns = printed.map(|(header, sql)| (header, format!("round({sql}, 3)"))).collect();
+        let average = |header: &str| format!("avg(\"{header}\")");
+        let averages = columns.iter().map(|(header, _)| (header.clone(), average(header)));
+        let averages = listed(averages.chain(memory_bound(&metrics, |metric| average(&metric.name))));
         let (columns, core) = (listed(columns), core.name());
         format!(
             "SELECT device_id AS \"Device_id\", coalesce('Core' || core_id, 'Average') AS \"Core ID\" {averages}

@@ -9,6 +9,6 @@ mod descriptions;
 mod launches;
 mod tensors;
 
-pub(super) use call_tree::{Attached, CallTree, Enclosing};
+pub(super) use call_tree::{Attached, CallTree};
 pub(super) use calls::{read_calls, to_unix_time};
 pub(super) use launches::{Launch, Launches};
