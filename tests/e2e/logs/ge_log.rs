@@ -73,7 +73,8 @@ fn in_the_dialect_of_2023_a_free_line_ends_a_block() {
         "[KernelTrace][A_2][MEM]Alloc memory block 0x8, address = 0x200, size = 8, as model out memory",
         "[KernelTrace][F_3][MEM]Free memory, address 0x100",
     ];
-    scratch.convert(input(&scratch, "old.txt", log(1, &lines))).expect(0);
+    let preamble = "A named file is searched far beyond its start.\n".repeat(30_000);
+    scratch.convert(input(&scratch, "old.txt", preamble + &log(1, &lines))).expect(0);
     assert_eq!(scratch.rows(EVENTS), ["alloc,GE,64,64,", "alloc,GE,8,72,", "free,GE,64,8,"]);
 }
 

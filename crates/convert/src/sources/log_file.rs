@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{iter, mem};
 
@@ -14,13 +13,10 @@ use crate::diagnostics::Account;
 use crate::discover::{Folder, name_of};
 use crate::output::Output;
 
-/// The Unix times, from 2018 to 2100, that a record can have where no metadata says more.
-pub(super) const PLAUSIBLE_NS: Range<i64> = 1_514_764_800_000_000_000..4_102_444_800_000_000_000;
-
 /// How far a log is searched for a sign of its kind.
 const SEARCHED_BYTES: usize = 256 << 10;
-/// The same for a file that stands alone, as one that was named as an input does.
-const SEARCHED_BYTES_IF_ALONE: usize = 64 << 20;
+/// The same for a file that was named as an input.
+const SEARCHED_BYTES_IF_NAMED: usize = 64 << 20;
 /// Enough to tell text from other data.
 const HEAD_BYTES: u64 = 4 << 10;
 /// What one thread parses at a time.
@@ -41,12 +37,11 @@ pub(super) fn head(path: &Path) -> Vec<u8> {
 
 /// The text files of a folder, under any name, near whose start `has_sign` finds something.
 pub(super) fn logs_with(folder: &Folder, has_sign: impl Fn(&[u8]) -> bool + Sync) -> Vec<&PathBuf> {
-    let is_alone = folder.files.len() == 1 && folder.folders.is_empty();
-    let searched = if is_alone { SEARCHED_BYTES_IF_ALONE } else { SEARCHED_BYTES };
+    let searched = if folder.is_selection { SEARCHED_BYTES_IF_NAMED } else { SEARCHED_BYTES };
     let may_be_log = |path: &Path| {
         let extension = name_of(path).rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_other = extension.starts_with("slice_") || OTHER_EXTENSIONS.split(' ').contains(&extension);
-        !is_other && !head(path).contains(&0)
+        (folder.is_selection || !is_other) && !head(path).contains(&0)
     };
     let is_log = |path: &&PathBuf| may_be_log(path) && whole_lines(path, searched as u64).any(|block| has_sign(&block));
     folder.files.par_iter().filter(is_log).collect()

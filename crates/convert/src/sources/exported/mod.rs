@@ -29,7 +29,7 @@ use crate::output::Output;
 /// The year 2200. A later time is corrupt.
 const MAX_TIME_NS: i64 = 7_258_118_400_000_000_000;
 /// Thirty days. Anything longer is corrupt.
-const MAX_DURATION_NS: i64 = 30 * 24 * 3_600_000_000_000;
+pub(super) const MAX_DURATION_NS: i64 = 30 * 24 * 3_600_000_000_000;
 
 /// What the richer forms of a capture have left empty.
 #[derive(Debug, Clone, Copy)]

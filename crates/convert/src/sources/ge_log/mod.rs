@@ -10,7 +10,7 @@ use npulake_format::ge_log::{Event, Line, Message, Prefix, process_of_file};
 use npulake_schemas::{GeMemoryLine, TextCache};
 
 use self::replay::Allocator;
-use super::log_file::{self, LeftOut, PLAUSIBLE_NS, Tally};
+use super::log_file::{self, LeftOut, Tally};
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
 use crate::discover::{Folder, name_of};
@@ -125,9 +125,8 @@ impl ProcessLog {
         if message.address == Some(0) {
             return Err(LeftOut::Skipped("about empty tensors"));
         }
-        let time_ns = line.local_us.map(|micros| micros * 1000).filter(|time| PLAUSIBLE_NS.contains(time));
         let row = GeMemoryLine {
-            time_ns: time_ns.ok_or(LeftOut::IMPOSSIBLE_TIME)?,
+            time_ns: line.local_us.ok_or(LeftOut::IMPOSSIBLE_TIME)? * 1000,
             event: message.event.name(),
             process_id: line.process,
             thread_id: line.thread,

@@ -6,7 +6,8 @@ use npulake_format::samplers::MODULES;
 use npulake_schemas::{Text, TextCache};
 
 use crate::activity::{PythonCall, PythonKind};
-use crate::sources::log_file::{LeftOut, PLAUSIBLE_NS};
+use crate::sources::exported;
+use crate::sources::log_file::LeftOut;
 
 /// A [`Row`], which says what most fields mean.
 pub(super) struct Entry {
@@ -126,7 +127,7 @@ fn text<'a>(attribute: &'a Option<Str>) -> &'a str {
 }
 
 fn plausible(time: i64) -> Result<i64, LeftOut> {
-    PLAUSIBLE_NS.contains(&time).then_some(time).ok_or(LeftOut::IMPOSSIBLE_TIME)
+    exported::plausible(Some(time)).ok_or(LeftOut::IMPOSSIBLE_TIME)
 }
 
 fn left_out(flaw: Flaw) -> LeftOut {

@@ -11,7 +11,8 @@ use crate::communication;
 use crate::diagnostics::Account;
 use crate::output::Output;
 use crate::sources::Profile;
-use crate::sources::log_file::{LeftOut, PLAUSIBLE_NS};
+use crate::sources::exported::{MAX_DURATION_NS, plausible};
+use crate::sources::log_file::LeftOut;
 
 const NO_DEVICE: LeftOut = LeftOut::Lost("without a device");
 
@@ -54,7 +55,7 @@ impl<'a> Collector<'a> {
     }
 
     pub fn add_report(&mut self, report: MonitorReport) -> Result<(), LeftOut> {
-        if !(0..PLAUSIBLE_NS.start).contains(&report.duration_ns) {
+        if !(0..MAX_DURATION_NS).contains(&report.duration_ns) {
             return Err(LeftOut::IMPOSSIBLE_TIME);
         }
         self.cover(report.time_ns, report.time_ns)?;
@@ -69,7 +70,7 @@ impl<'a> Collector<'a> {
 
     /// Widens the recording's window to hold a span, unless it is impossible.
     fn cover(&mut self, start: i64, end: i64) -> Result<(), LeftOut> {
-        if !(PLAUSIBLE_NS.contains(&start) && (start..PLAUSIBLE_NS.end).contains(&end)) {
+        if plausible(Some(start)).is_none() || !(start..start + MAX_DURATION_NS).contains(&end) {
             return Err(LeftOut::IMPOSSIBLE_TIME);
         }
         let (first, last) = self.all.window.unwrap_or((start, end));
