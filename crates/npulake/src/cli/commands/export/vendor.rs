@@ -1,4 +1,4 @@
-//! `npulake export`.
+//! `npulake export msprof` and `npulake export memscope`.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -10,25 +10,14 @@ use super::Exit;
 use crate::cli::input::{Input, LakeArgs};
 use crate::cli::print;
 
-/// Write a lake's data in another tool's format
+/// Whose files to write.
+pub enum Tool {
+    Msprof,
+    Memscope,
+}
+
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(subcommand)]
-    format: Format,
-}
-
-#[derive(clap::Subcommand)]
-enum Format {
-    /// The vendor's CSV files and timeline, in one folder per capture
-    #[command(after_help = "Example:\n  npulake export msprof lake -o out --rank 0")]
-    Msprof(Captures),
-    /// Allocations and Python calls as an msMemScope database for MindStudio Insight, in one folder per capture
-    #[command(after_help = "Example:\n  npulake export memscope lake -o out --rank 0")]
-    Memscope(Captures),
-}
-
-#[derive(clap::Args)]
-struct Captures {
     #[command(flatten)]
     lake: LakeArgs,
     /// The directory to write into
@@ -39,13 +28,12 @@ struct Captures {
     rank: Option<i32>,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<Exit> {
-    let (Format::Msprof(captures) | Format::Memscope(captures)) = &args.format;
-    let input = captures.lake.open()?;
-    for (capture, folder) in captures.folders(&input)? {
-        let files = match args.format {
-            Format::Msprof(_) => msprof::export(&input.lake, capture, &folder).await?,
-            Format::Memscope(_) => memscope::export(&input.lake, capture, &folder).await?,
+pub async fn run(tool: Tool, args: Args) -> anyhow::Result<Exit> {
+    let input = args.lake.open()?;
+    for (capture, folder) in args.folders(&input)? {
+        let files = match tool {
+            Tool::Msprof => msprof::export(&input.lake, capture, &folder).await?,
+            Tool::Memscope => memscope::export(&input.lake, capture, &folder).await?,
         };
         let files = if files.is_empty() { "nothing to export".into() } else { files.join(" ") };
         writeln!(io::stdout(), "{}: {files}", print::harmless(&folder.to_string_lossy()))?;
@@ -53,7 +41,7 @@ pub async fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(input.exit)
 }
 
-impl Captures {
+impl Args {
     /// The chosen captures, each with its own folder.
     fn folders<'a>(&self, input: &'a Input) -> anyhow::Result<Vec<(&'a Commit, PathBuf)>> {
         input.require_rank(self.rank)?;

@@ -1,0 +1,30 @@
+//! `npulake export`.
+
+mod vendor;
+
+use self::vendor::Tool;
+use super::Exit;
+
+/// Write a lake's data in another tool's format
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Format {
+    /// The vendor's CSV files and timeline, in one folder per capture
+    #[command(after_help = "Example:\n  npulake export msprof lake -o out --rank 0")]
+    Msprof(vendor::Args),
+    /// Allocations and Python calls as an msMemScope database for MindStudio Insight, in one folder per capture
+    #[command(after_help = "Example:\n  npulake export memscope lake -o out --rank 0")]
+    Memscope(vendor::Args),
+}
+
+pub async fn run(args: Args) -> anyhow::Result<Exit> {
+    match args.format {
+        Format::Msprof(args) => vendor::run(Tool::Msprof, args).await,
+        Format::Memscope(args) => vendor::run(Tool::Memscope, args).await,
+    }
+}
