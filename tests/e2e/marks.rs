@@ -84,7 +84,7 @@ fn iterations_match_the_vendor_but_for_its_negative_all_reduces() {
 
 #[test]
 fn the_graph_that_runs_most_gives_the_steps() {
-    let scratch = assert_case_matches_vendor(&case("graph-step-trace"), &["--only", "step_trace|Ascend Hardware"]);
+    let scratch = assert_case_matches_vendor(&case("graph-step-trace"), &[]);
     assert_eq!(scratch.rows("SELECT model_id, count(*) FROM iterations GROUP BY 1 ORDER BY 1"), ["3,1", "4,6"]);
     assert_eq!(
         scratch.rows("SELECT kind, count(*) FROM step_marks GROUP BY 1 ORDER BY 1"),
@@ -141,7 +141,7 @@ fn marks_match_the_vendor_in_both_tag_schemes() {
 #[test]
 fn marks_on_the_950_match_the_vendor() {
     for name in ["950", "950-chip16"] {
-        assert_case_matches_vendor(&case(name), &["--only", "msprof_tx|timeline/"]);
+        assert_case_matches_vendor(&case(name), &[]);
     }
 }
 
@@ -170,7 +170,7 @@ fn a_damaged_mark_costs_only_itself() {
 #[test]
 fn dpu_tasks_match_the_vendor() {
     let case = case("chip15-tasks");
-    let scratch = assert_case_matches_vendor(&case, &["--only", "msprof_tx|timeline/(CANN|example|Ascend Hardware)"]);
+    let scratch = assert_case_matches_vendor(&case, &[]);
     let is_dpu = |span: &Value| span["name"].as_str().unwrap().to_lowercase().starts_with("dpu_");
     assert_spans_look_like_the_vendors(&scratch, &case.join("expected/msprof.json"), is_dpu);
 }
