@@ -1,4 +1,5 @@
 -- Which parts of the model take the device's time: one row per device and innermost `nn.Module`.
+-- The backward pass counts for the module whose forward pass it belongs to.
 --
 -- needs kernels: Record with msprof --task-time=on, or torch_npu's ProfilerActivity.NPU.
 -- needs python_calls: Record with torch_npu's with_stack=True or with_modules=True.

@@ -69,6 +69,33 @@ fn the_stall_is_data_loading_in_the_step_that_it_delays() {
 }
 
 #[test]
+fn a_backward_kernel_counts_for_the_module_of_its_forward_pass() {
+    let (scratch, _) = training_job();
+    let modules = scratch.rows(
+        "SELECT DISTINCT module FROM kernels WHERE op_type LIKE 'FlashAttention%Grad' OR op_type = 'SwiGluGrad' ORDER BY 1",
+    );
+    assert_eq!(modules, ["nn.Module: Attention_0", "nn.Module: MLP_0"]);
+}
+
+#[test]
+fn a_range_has_the_kernels_that_were_launched_in_it() {
+    let scratch = Scratch::with(case("mstx/capture"));
+    let by_join = scratch.rows(
+        "SELECT m.name, count(*), sum(k.duration_ns)
+        FROM markers m JOIN kernels k ON k.launch_ns >= m.start_ns AND k.launch_ns < m.end_ns GROUP BY 1 ORDER BY 1",
+    );
+    assert!(by_join.len() > 3, "{by_join:?}");
+    assert_eq!(scratch.rows("SELECT name, kernel_count, kernel_ns FROM marker_statistics ORDER BY 1"), by_join);
+}
+
+#[test]
+fn a_graphs_iterations_are_its_steps() {
+    let scratch = Scratch::with(case("graph-step-trace/capture"));
+    let steps = scratch.rows("SELECT step_id FROM step_breakdown WHERE NOT is_partial AND computing_ns > 0 ORDER BY 1");
+    assert_eq!(steps, ["1", "2", "3", "4", "5", "6"]);
+}
+
+#[test]
 fn steps_of_a_real_job_agree_with_the_vendors_analysis() {
     let Some(job) = real("exported/alexnet-db") else { return };
     let scratch = Scratch::new();

@@ -15,11 +15,13 @@ use std::ops::Range;
 pub type Interval = Range<i64>;
 
 /// An interval's length, which is 0 if it ends before it starts.
+#[inline]
 pub fn length(interval: &Interval) -> i64 {
     interval.end.saturating_sub(interval.start).max(0)
 }
 
 /// The part of an interval that lies in `window`. It may be empty.
+#[inline]
 pub fn clip(interval: &Interval, window: &Interval) -> Interval {
     interval.start.max(window.start)..interval.end.min(window.end)
 }

@@ -63,7 +63,7 @@ table! {
         torch_op_id: Option<i64>,
         /// That operator's name.
         torch_op: Option<Text>,
-        /// That operator's `nn.Module`.
+        /// That operator's `nn.Module`; in the backward pass, that of its forward operator.
         module: Option<Text>,
         /// The step whose work it is, in `steps`.
         step_id: Option<i64>,

@@ -1,6 +1,7 @@
 //! The tasks that compute: `kernels`.
 
-use npulake_schemas::Kernel;
+use foldhash::HashMap;
+use npulake_schemas::{Kernel, Text};
 
 use crate::activity::{Activity, Pipe, Pmu};
 use crate::output::Output;
@@ -8,6 +9,7 @@ use crate::output::Output;
 pub(super) fn write(activity: &Activity, out: &Output) {
     let kernels: Vec<_> =
         activity.tasks.iter().enumerate().filter_map(|(index, task)| Some((index as u32, task.operator?))).collect();
+    let modules = modules(activity);
     let unmeasured = Pmu::default();
     out.write(kernels.len(), |row| {
         let (index, operator) = kernels[row];
@@ -44,7 +46,7 @@ pub(super) fn write(activity: &Activity, out: &Output) {
             launch_ns: task.call.map(|call| activity.calls[call].start),
             torch_op_id: torch_op.map(i64::from),
             torch_op: torch_op.map(|op| activity.torch_ops[op].name),
-            module: torch_op.and_then(|op| activity.links.ops[op.index()].module),
+            module: torch_op.and_then(|op| modules[op.index()]),
             step_id: task.step.map(i64::from),
             aic_cycles: cube.cycles,
             aic_time_ns: cube.time_ns,
@@ -66,4 +68,22 @@ pub(super) fn write(activity: &Activity, out: &Output) {
             cube_utilization: *cube_utilization,
         }
     });
+}
+
+/// The module that each torch operator works for. The backward pass runs outside all modules, so its
+/// operators take that of the forward operator with their sequence number.
+fn modules(activity: &Activity) -> Vec<Option<Text>> {
+    let mut forward: HashMap<u32, Option<Text>> = HashMap::default();
+    let mut modules: Vec<Option<Text>> = Vec::with_capacity(activity.torch_ops.len());
+    for (op, links) in activity.torch_ops.iter().zip(&activity.links.ops) {
+        let is_backward = op.forward_thread.is_some_and(|thread| thread != 0);
+        let mut module = links.module;
+        match op.sequence_number {
+            Some(number) if is_backward => module = module.or_else(|| *forward.get(&number)?),
+            Some(number) => drop(forward.insert(number, module)),
+            None => {}
+        }
+        modules.push(module.or_else(|| *modules.get(op.parent?.index())?));
+    }
+    modules
 }

@@ -84,13 +84,15 @@ impl<'a> Causes<'a> {
     }
 
     fn on_host(&self, phase: &Interval, stack: &[&Frame], threads: [Option<u32>; 2]) -> Blame {
-        let innermost = stack.first().map(|frame| frame.name);
+        // Code says more than a range around it, such as the one that PyTorch gives each step and batch.
+        let is_range = |frame: &&&Frame| frame.layer == Layer::Range;
+        let innermost = stack.iter().min_by_key(is_range);
+        let name = innermost.map(|frame| frame.name);
         if is_half_of(self.collections.length_within(phase), phase) {
-            return ("garbage_collection", innermost);
+            return ("garbage_collection", name);
         }
         let loaders = stack.iter().filter(|frame| frame.purpose == Purpose::DataLoading);
-        // A function says more than the range that PyTorch puts around every batch.
-        if let Some(loader) = loaders.min_by_key(|frame| frame.layer == Layer::Range) {
+        if let Some(loader) = loaders.min_by_key(is_range) {
             return ("data_loading", Some(loader.name));
         }
         if let Some(blame) = in_cann(stack) {
@@ -99,10 +101,10 @@ impl<'a> Causes<'a> {
         if let Some(wait) = threads.into_iter().flatten().find_map(|thread| self.wait_before(thread, phase)) {
             return ("synchronization", Some(wait.name));
         }
-        match stack.first().map(|frame| frame.layer) {
-            Some(Layer::Framework) => ("framework", innermost),
+        match innermost.map(|frame| frame.layer) {
+            Some(Layer::Framework) => ("framework", name),
             // Outside all of its operators, a PyTorch program is in Python.
-            _ if self.main_thread.is_some() || !stack.is_empty() => ("python", innermost),
+            _ if self.main_thread.is_some() || !stack.is_empty() => ("python", name),
             _ => ("host", None),
         }
     }

@@ -93,7 +93,7 @@ pub(super) fn is_half_of(part_ns: i64, time: &Interval) -> bool {
 }
 
 fn names_operator(name: &str) -> bool {
-    name.contains("::") || name.starts_with("acl")
+    name.contains("::") || name.contains("Backward") || name.starts_with("acl")
 }
 
 impl Purpose {
