@@ -22,7 +22,7 @@ WITH work AS (
     UNION ALL
     SELECT
         run_name, capture_id, rank_id, device_id, start_ns, end_ns, step_id, call_id,
-        NULL, NULL, NULL, runtime_type IS DISTINCT FROM 'MEMCPY_ASYNC'
+        NULL, torch_op_id, NULL, runtime_type IS DISTINCT FROM 'MEMCPY_ASYNC'
     FROM tasks
     WHERE name IS NULL AND NOT is_parent
 ),
@@ -34,15 +34,13 @@ calls AS (
         c.run_name, c.capture_id, c.call_id,
         c.name IN ('aclrtRecordEvent', 'aclrtStreamWaitEvent') AS is_event,
         o.kind <> 'dequeue' AND q.has_queue AS is_missed,
-        CASE o.kind WHEN 'dequeue' THEN o.parent_op_id ELSE o.torch_op_id END AS caller_id,
         CASE o.kind WHEN 'dequeue' THEN o.start_ns ELSE c.start_ns END AS called_ns
     FROM api_calls c
     JOIN torch_ops o ON o.run_name = c.run_name AND o.capture_id = c.capture_id AND o.torch_op_id = c.torch_op_id
     LEFT JOIN queues q ON q.run_name = c.run_name AND q.capture_id = c.capture_id
 )
 SELECT
-    run_name, capture_id, rank_id, device_id, start_ns, end_ns, core_type, step_id,
-    coalesce(torch_op_id, caller_id) AS torch_op_id,
+    run_name, capture_id, rank_id, device_id, start_ns, end_ns, core_type, step_id, torch_op_id,
     coalesce(called_ns, launch_ns) AS launch_ns
 FROM work
 LEFT JOIN calls USING (run_name, capture_id, call_id)

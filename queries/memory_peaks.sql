@@ -18,7 +18,7 @@ WITH pools AS (
         max(reserved_bytes) AS peak_reserved_bytes,
         count(*) FILTER (WHERE event = 'alloc') AS allocation_count
     FROM memory_events
-    WHERE pool <> 'HOST'
+    WHERE NOT starts_with(pool, 'HOST')
     GROUP BY run_name, capture_id, rank_id, device_id, source, pool
 ),
 ranked AS (
@@ -29,6 +29,7 @@ ranked AS (
             ORDER BY pool IN ('PTA', 'MINDSPORE', 'ATB', 'GE') DESC, peak_live_bytes DESC NULLS LAST, pool
         ) AS place
     FROM pools
+    WHERE coalesce(peak_live_bytes, peak_reserved_bytes) IS NOT NULL
 )
 SELECT
     run_name, capture_id, rank_id, device_id, source, pool,

@@ -51,6 +51,10 @@ fn a_training_job_matches_every_cell() {
     let unlinked = "SELECT torch_op FROM kernels UNION ALL SELECT torch_op FROM comm_ops";
     assert_eq!(scratch.row(&format!("SELECT count(*) FROM ({unlinked}) WHERE torch_op IS NULL")), "0");
 
+    let copies = "SELECT DISTINCT o.name FROM tasks t JOIN torch_ops o USING (capture_id, torch_op_id)
+        WHERE t.rank_id = 0 AND runtime_type = 'MEMCPY_ASYNC'";
+    assert_eq!(scratch.rows(copies), ["acl_memcpy_host_to_device"]);
+
     let leaked = "SELECT name, python_frame, step_id FROM memory_events
         WHERE rank_id = 1 AND event = 'alloc' AND freed_ns IS NULL AND size_bytes = 6291968 ORDER BY event_id";
     assert_eq!(

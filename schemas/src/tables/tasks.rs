@@ -45,6 +45,8 @@ table! {
         call_id: Option<i64>,
         /// When the host put it on its stream.
         submit_ns: Option<i64>,
+        /// The torch operator that launched it, in `torch_ops`.
+        torch_op_id: Option<i64>,
         /// The step whose work it is, in `steps`.
         step_id: Option<i64>,
         /// For a copy: its size.

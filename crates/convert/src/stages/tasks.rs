@@ -31,6 +31,7 @@ pub(super) fn write(activity: &Activity, out: &Output) {
             model_id: task.model.map(i64::from),
             call_id: task.call.map(i64::from),
             submit_ns: task.submitted.map(i64::from),
+            torch_op_id: task.call.and_then(|call| activity.operator_behind(call)).map(i64::from),
             step_id: task.step.map(i64::from),
             copy_bytes: copy.and_then(|copy| copy.bytes),
             copy_direction: copy.and_then(|copy| copy.direction),
