@@ -103,7 +103,14 @@ pub(crate) fn find_below(directory: &Path) -> io::Result<Vec<Found>> {
 
 fn richest_first(mut found: Vec<(usize, Found)>) -> impl Iterator<Item = Found> {
     found.sort_by_key(|(richness, _)| *richness);
-    found.into_iter().map(|(_, found)| found)
+    // Several folders of one capture can each lead to the same files.
+    let homes = found.iter().map(|(richness, found)| (*richness, found.home.clone())).counts();
+    let mut seen = HashSet::new();
+    let is_new = move |(richness, found): &(usize, Found)| {
+        let key = (*richness, found.home.clone());
+        homes[&key] == 1 || seen.insert((key, found.source.kind(), found.source.files()))
+    };
+    found.into_iter().filter(is_new).map(|(_, found)| found)
 }
 
 #[derive(Default)]

@@ -83,7 +83,7 @@ impl Source for Packed {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        vec![self.archive.path.clone()]
+        self.source.files()
     }
 
     /// The sizes are those of the unpacked files, so that packing a capture does not shrink it.

@@ -6,11 +6,12 @@ use npulake_schemas::{DeviceMarker, Text};
 
 use super::tables::{Tables, process_and_thread};
 use super::{collectives, framework, markers};
-use crate::activity::{Activity, Call, Id, MemoryCopy, Pmu, Task, TaskKey};
+use crate::activity::{Activity, Call, Id, MemoryCopy, Pmu, Task};
 use crate::communication::groups_declared_in;
 use crate::sources::Profile;
 use crate::sources::exported::{
-    self, Calls, Description, IdMap, Metric, Operators, Place, drop_idle_cores, known, metric_group, sort_tasks, span,
+    self, Calls, Description, IdMap, Measurements, Metric, Operators, Place, known, metric_group, sort_tasks, span,
+    task_key,
 };
 use crate::sources::sqlite::Value;
 
@@ -57,9 +58,10 @@ pub(super) fn read(tables: &Tables) -> Cann {
             markers::read(tables, device_markers, &mut activity);
         },
     );
-    let (of_task, pmu, metric_group) = measured;
+    let (of_task, measurements, metric_group) = measured;
     activity.tasks.iter_mut().zip(of_task).for_each(|(task, pmu)| task.pmu = pmu);
-    Cann { activity: Activity { calls: calls.all, pmu, ..activity }, metric_group }
+    measurements.add_to(&mut activity);
+    Cann { activity: Activity { calls: calls.all, ..activity }, metric_group }
 }
 
 impl Cann {
@@ -95,11 +97,10 @@ fn read_tasks(tables: &Tables) -> (Vec<(Task, TaskIds)>, Vec<DeviceMarker>) {
         columns,
         |[start, end, device, connection, global, kind, context, stream, id, model], account| {
             let Some((start, end)) = span(start.integer(), end.integer(), account) else { return };
-            let (stream, id) = (known(stream.integer()).unwrap_or(u16::MAX), known(id.integer()).unwrap_or(u32::MAX));
             let task = Task {
                 start,
                 end,
-                key: TaskKey::new(stream, id, known(context.integer())),
+                key: task_key([stream, id, context].map(Value::integer)),
                 device: device.integer().unwrap_or(0),
                 runtime_type: tables.text(kind),
                 model: known(model.integer()),
@@ -166,19 +167,20 @@ fn describe_copies(tables: &Tables, runs: &Runs, activity: &mut Activity) {
 }
 
 /// Each task's place among the metrics, the metrics, and their group.
-fn read_metrics(tables: &Tables, runs: &Runs) -> (Vec<Option<Id<Pmu>>>, Vec<Pmu>, Option<&'static str>) {
-    let (mut of_task, mut all) = (vec![None; runs.next.len()], Vec::new());
+fn read_metrics(tables: &Tables, runs: &Runs) -> (Vec<Option<Id<Pmu>>>, Measurements, Option<&'static str>) {
+    let (mut of_task, mut all) = (vec![None; runs.next.len()], Measurements::default());
     let (mut turns, mut metrics) = (runs.turns(), HashMap::default());
     let texts = &tables.out.texts;
     tables.scan("TASK_PMU_INFO", ["globalTaskId", "name", "value"], |[global, name, value], _| {
         let Some(name) = tables.text(name) else { return };
-        let Some(metric) = *metrics.entry(name).or_insert_with(|| Metric::named(&texts[name])) else { return };
+        let Some(metric) = *metrics.entry(name).or_insert_with(|| Metric::named(&texts[name].to_lowercase(), texts))
+        else {
+            return;
+        };
         if let Some((task, value)) = turns.next(global, Some(name)).zip(value.real()) {
-            let pmu = *of_task[task.index()].get_or_insert_with(|| Id::push(&mut all, Pmu::default()));
-            metric.set(&mut all[pmu], value);
+            all.set(&mut of_task[task.index()], metric, value);
         }
     });
-    all.iter_mut().for_each(drop_idle_cores);
     let names: Vec<&str> = metrics.into_keys().map(|name| &texts[name]).collect();
     (of_task, all, metric_group(&names))
 }

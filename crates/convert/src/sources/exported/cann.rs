@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use npulake_format::host::Level;
 use npulake_schemas::{CommGroup, DeviceRow};
 
-use super::{IdMap, collectives, fill};
-use crate::activity::{Activity, Call, Id, Task, nest_calls};
+use super::{IdMap, collectives, fill, known};
+use crate::activity::{Activity, Call, Id, Task, TaskKey, nest_calls};
 use crate::communication;
 use crate::output::Output;
 use crate::sorting::sort_by_key;
@@ -31,6 +31,11 @@ impl Calls {
         nest_calls(&mut all);
         Self { all, by_connection }
     }
+}
+
+/// A task's key from its stream, id and context, any of which may be missing.
+pub(crate) fn task_key([stream, task, context]: [Option<i64>; 3]) -> TaskKey {
+    TaskKey::new(known(stream).unwrap_or(u16::MAX), known(task).unwrap_or(u32::MAX), known(context))
 }
 
 /// Sorts by start, a launch before its contexts.
@@ -70,6 +75,8 @@ pub(crate) fn adopt(
         )+};
     }
     replace!(calls, tasks, operators, pmu, copies, comm_ops, comm_tasks, comm_groups, markers, device_markers);
+    replace!(iterations, kernel_metrics);
+    activity.steps.extend(read.steps);
 }
 
 /// Marks the FFTS+ launches whose contexts are tasks too.

@@ -9,17 +9,19 @@ mod collectives;
 mod id_map;
 mod kernels;
 mod memory;
+mod metrics;
 mod place;
 mod torch;
 
 use npulake_format::host::dictionary::hash;
 use npulake_schemas::{Row, Text, Texts};
 
-pub(super) use self::cann::{Calls, adopt, sort_tasks};
+pub(super) use self::cann::{Calls, adopt, sort_tasks, task_key};
 pub(super) use self::collectives::Transfer;
 pub(super) use self::id_map::IdMap;
-pub(super) use self::kernels::{Description, Metric, Operators, drop_idle_cores, metric_group};
+pub(super) use self::kernels::{Description, Operators};
 pub(super) use self::memory::{Life, Moment, Pool, add_memory_events};
+pub(super) use self::metrics::{Measurements, Metric, metric_group};
 pub(super) use self::place::{Place, exports_in};
 pub(super) use self::torch::{Framework, one_line, python_kind, queue_visit, unlisted_launch};
 use super::Profile;
