@@ -66,6 +66,20 @@ fn a_block_is_live_until_it_is_recycled_and_then_may_be_parked() {
 }
 
 #[test]
+fn a_pool_s_peak_survives_a_shrink_before_the_next_allocation() {
+    let scratch = Scratch::new();
+    let lines = [
+        "[MEM]Expand memory pool at stream 0xa0, address 0x100, size 80",
+        "[MEM]Expand memory pool at stream 0xb0, address 0x200, size 20",
+        "[MEM]Shrink memory pool at stream 0xa0, address 0x100",
+        "[KernelTrace][A][MEM]Alloc memory at stream 1, block 0x7, address 0x200, size 8",
+        "[KernelTrace][][MEM]Recycle memory at stream 1, address 0x200",
+    ];
+    scratch.convert(input(&scratch, "log", log(1, &lines))).expect(0);
+    assert_eq!(scratch.rows(EVENTS), ["alloc,GE,8,8,100", "free,GE,8,0,20"]);
+}
+
+#[test]
 fn in_the_dialect_of_2023_a_free_line_ends_a_block() {
     let scratch = Scratch::new();
     let lines = [

@@ -129,13 +129,15 @@ fn a_dump_from_a_spreadsheet_reads_the_same_or_says_what_was_rounded() {
     let text = dump(&[("MALLOC,PTA,N/A", "0", "size:8"), ("FREE,PTA,N/A", "0", "size:8")]);
     let saved = format!("\u{feff}My dump\n\n{}\n;;;\n", text.replace(',', ";").replace(HEADER, &HEADER.to_lowercase()));
     let expected = converted("a.csv", &text).rows(EVENTS);
-    assert_eq!(converted("a.csv", &saved.replace('\n', "\r\n")).rows(EVENTS), expected);
+    assert_eq!(converted("A.CSV", &saved.replace('\n', "\r\n")).rows(EVENTS), expected);
 
     let scratch = Scratch::new();
     let convert = |text: &str| scratch.convert(input(&scratch, "leaks_dump_1.csv", text));
     convert(&text.replace(&T.to_string(), "1.77244E+18")).expect(3).says("1 record whose timestamp a spreadsheet");
     convert(&format!("{text}9,FREE,PTA,N/A,17724")).expect(3).says("1 record with too few cells");
     assert_eq!(scratch.rows(EVENTS), expected);
+    let rounded = format!("1,MALLOC,PTA,N/A,{}0000,1,2,0,16,{{size:8}},,\n", T / 10_000).repeat(10);
+    convert(&format!("{HEADER}\n{rounded}")).expect(3).says("rounded to 15 digits");
     let scratch = Scratch::new();
     scratch.convert(input(&scratch, "leaks_dump_1.csv", "a,b\n")).says("leaks_dump_1.csv has no header");
 }

@@ -85,8 +85,10 @@ pub enum Device {
 pub enum Flaw {
     /// Its time is in scientific notation, with most digits gone.
     RoundedTime,
-    /// Anything else.
-    Garbled,
+    /// Its time is no whole number.
+    Time,
+    /// Its attributes are in neither of their forms.
+    Attributes,
 }
 
 /// One event, from any layout. An absent text is empty.
@@ -149,7 +151,7 @@ impl<'a> Row<'a> {
             _ => (Event::Other, event_type),
         };
         let attributes = match event {
-            Event::Malloc | Event::Free | Event::Access => Attributes::parse(text).ok_or(Flaw::Garbled)?,
+            Event::Malloc | Event::Free | Event::Access => Attributes::parse(text).ok_or(Flaw::Attributes)?,
             _ => Attributes::default(),
         };
         let number = |key: &attributes::Value, cell: &str| key.as_ref().map_or(cell, |it| &it.0).parse::<i64>().ok();
@@ -197,7 +199,7 @@ pub fn time_ns(cell: &str) -> Result<i64, Flaw> {
         Ok(time @ ..MIN_NS) => Ok(time.saturating_mul(1000)),
         Ok(time) => Ok(time),
         Err(_) if cell.contains("E+") || cell.contains("e+") => Err(Flaw::RoundedTime),
-        Err(_) => Err(Flaw::Garbled),
+        Err(_) => Err(Flaw::Time),
     }
 }
 

@@ -51,6 +51,7 @@ impl Entry {
         let mut intern = |text: &str| (!text.is_empty()).then(|| texts.intern(text));
         let attributes = &row.attributes;
         let details = match row.event {
+            Event::Malloc if row.size.is_none() => return Err(LeftOut::Lost("of allocations without a size")),
             Event::Malloc | Event::Free => {
                 let (owner, labels) = (text(&attributes.owner), text(&attributes.inefficiencies));
                 let module = || MODULES.get(text(&attributes.module).parse().ok()?);
@@ -133,6 +134,7 @@ fn plausible(time: i64) -> Result<i64, LeftOut> {
 fn left_out(flaw: Flaw) -> LeftOut {
     match flaw {
         Flaw::RoundedTime => LeftOut::Lost("whose timestamp a spreadsheet has rounded (convert the original file)"),
-        Flaw::Garbled => LeftOut::GARBLED,
+        Flaw::Time => LeftOut::Lost("whose timestamp is not plain digits"),
+        Flaw::Attributes => LeftOut::Lost("whose Attr is not of the form {key:value,key:value}"),
     }
 }

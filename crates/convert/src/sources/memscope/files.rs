@@ -28,8 +28,8 @@ enum Storage {
     Sqlite(Rc<Database>, String),
 }
 
-pub(super) fn is_database(file: &Path) -> bool {
-    name_of(file).ends_with(".db")
+pub(super) fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// The separator next to a column's name in a header. A spreadsheet may have changed it.
@@ -45,7 +45,7 @@ impl Table {
 
     /// A dump's events, and the Python traces that are in the same file.
     pub fn of_dump(file: &Path, out: &Output) -> Result<(Self, Vec<Self>), String> {
-        if !is_database(file) {
+        if !has_extension(file, "db") {
             return Ok((Self::csv(file, out), Vec::new()));
         }
         let name = name_of(file);

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use npulake_format::memscope::{COLUMNS, TABLES, TRACE_COLUMNS, TRACE_PREFIX};
 
 use self::entry::{Entry, python_call};
-use self::files::{Table, is_database};
+use self::files::{Table, has_extension};
 use super::sqlite::Database;
 use super::{Finder, Found, Profile, Source, log_file};
 use crate::about::About;
@@ -37,8 +37,8 @@ struct Dumps {
 
 fn find(folder: &Folder) -> Vec<Found> {
     let dumps = folder.files.iter().filter(|file| is_dump(file)).cloned().collect_vec();
-    let is_trace = |name: &str| name.starts_with(TRACE_PREFIX) && name.ends_with(".csv");
-    let traces = folder.files.iter().filter(|file| is_trace(name_of(file))).cloned().collect_vec();
+    let is_trace = |file: &&PathBuf| name_of(file).starts_with(TRACE_PREFIX) && has_extension(file, "csv");
+    let traces = folder.files.iter().filter(is_trace).cloned().collect_vec();
     if dumps.is_empty() && traces.is_empty() {
         return Vec::new();
     }
@@ -59,13 +59,12 @@ fn find(folder: &Folder) -> Vec<Found> {
 
 /// A dump has its usual name, or else its table's name or its header near its start.
 fn is_dump(file: &Path) -> bool {
-    let name = name_of(file);
-    let has_name = || TABLES.iter().any(|table| name.starts_with(table));
-    if is_database(file) {
+    let has_name = || TABLES.iter().any(|table| name_of(file).starts_with(table));
+    if has_extension(file, "db") {
         let has_table = |database: Database| TABLES.iter().any(|table| database.has_table(table));
         return has_name() || Database::open_without_journal(file).is_ok_and(has_table);
     }
-    name.ends_with(".csv") && (has_name() || has_header(file))
+    has_extension(file, "csv") && (has_name() || has_header(file))
 }
 
 fn has_header(file: &Path) -> bool {
