@@ -20,6 +20,10 @@ pub enum Error {
     Io(#[from] io::Error),
     #[error("cannot write {path}: {cause}")]
     File { path: PathBuf, cause: io::Error },
+    #[error("this engine cannot be given a location with {character:?} in it; name a link to the lake with --location")]
+    UnquotableLocation { character: char },
+    #[error("the location holds a password, which belongs in the engine's own settings")]
+    PasswordInLocation,
 }
 
 impl Error {

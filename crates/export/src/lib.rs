@@ -1,14 +1,17 @@
-//! Writes files from a lake: query results, and the vendor's formats.
+//! Writes files from a lake: query results, the vendor's formats, and definitions for other engines.
 //!
 //! The vendor's files are SQL queries in `sql/`, so exports read the same views as users do.
 
 mod cells;
 mod csv;
+pub mod ddl;
 mod error;
 pub mod memscope;
 pub mod msprof;
 mod pipeline;
+mod portable;
 mod results;
 
 pub use error::{Error, Result};
+pub use portable::portable;
 pub use results::{Format, save, write};

@@ -68,7 +68,7 @@ async fn list(session: &Session, format: Format) -> anyhow::Result<Exit> {
 }
 
 /// Keeps the rows that mention a rank. This comes after any work across ranks.
-fn of_rank(result: DataFrame, rank: Option<i32>) -> anyhow::Result<DataFrame> {
+pub(super) fn of_rank(result: DataFrame, rank: Option<i32>) -> anyhow::Result<DataFrame> {
     let Some(rank) = rank else { return Ok(result) };
     let columns = result.schema().fields().iter().map(|field| field.name()).filter(|name| name.ends_with("rank_id"));
     let Some(filter) = columns.map(|name| ident(name).eq(lit(rank))).reduce(|a, b| a.or(b)) else { return Ok(result) };

@@ -1,5 +1,7 @@
 //! `npulake export`.
 
+mod ddl;
+mod parquet;
 mod vendor;
 
 use self::vendor::Tool;
@@ -20,11 +22,19 @@ enum Format {
     /// Allocations and Python calls as an msMemScope database for MindStudio Insight, in one folder per capture
     #[command(after_help = "Example:\n  npulake export memscope lake -o out --rank 0")]
     Memscope(vendor::Args),
+    /// The results of views, as one Parquet file each
+    #[command(after_help = "Example:\n  npulake export parquet lake step_breakdown stragglers -o out")]
+    Parquet(parquet::Args),
+    /// Statements that define the lake's tables in another engine
+    #[command(after_help = "Example:\n  npulake export ddl lake --engine duckdb | duckdb profiles.duckdb")]
+    Ddl(ddl::Args),
 }
 
 pub async fn run(args: Args) -> anyhow::Result<Exit> {
     match args.format {
         Format::Msprof(args) => vendor::run(Tool::Msprof, args).await,
         Format::Memscope(args) => vendor::run(Tool::Memscope, args).await,
+        Format::Parquet(args) => parquet::run(args).await,
+        Format::Ddl(args) => ddl::run(args),
     }
 }
