@@ -25,5 +25,5 @@ pub use error::{Error, Result};
 pub use inventory::Inventory;
 pub use lake::{FORMAT_VERSION, Lake};
 pub use run_name::RunName;
-pub use store::without_credentials;
+pub use store::{bucket, without_credentials};
 pub use transaction::Transaction;

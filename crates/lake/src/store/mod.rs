@@ -24,6 +24,11 @@ pub(crate) fn open(location: &Path) -> Result<Arc<dyn Store>> {
     })
 }
 
+/// A client for the bucket in an `s3://` URL, set up as a lake's is.
+pub fn bucket(url: &str) -> Result<Arc<dyn ObjectStore>> {
+    Ok(s3::S3::new(url)?.object_store().1)
+}
+
 pub(crate) struct Entry {
     pub path: String,
     pub bytes: u64,

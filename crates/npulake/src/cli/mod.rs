@@ -1,5 +1,6 @@
 //! The command line: arguments, progress and printing.
 
+mod cluster;
 mod commands;
 mod input;
 mod print;
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+pub use self::cluster::Connect;
 use self::commands::{Exit, analyze, compact, convert, diff, export, remove, sql, tables};
 
 /// Ascend NPU profiles to Parquet, and SQL over them.
@@ -39,7 +41,12 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+    main_with(cluster::unavailable)
+}
+
+/// Like [`main`], for a build in which `--cluster` works.
+pub fn main_with(connect: Connect) -> ExitCode {
+    match run(Cli::parse().command, connect) {
         Ok(exit) => exit.into(),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -49,15 +56,15 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command) -> anyhow::Result<Exit> {
+fn run(command: Command, connect: Connect) -> anyhow::Result<Exit> {
     let scratch = scratch::directory();
     let runtime = tokio::runtime::Runtime::new()?;
     runtime.spawn(scratch::exit_on_interrupt(scratch.as_ref().map(|it| it.path().into())));
     runtime.block_on(async {
         match command {
             Command::Convert(args) => convert::run(args).await,
-            Command::Sql(args) => sql::run(args).await,
-            Command::Analyze(args) => analyze::run(args).await,
+            Command::Sql(args) => sql::run(args, connect).await,
+            Command::Analyze(args) => analyze::run(args, connect).await,
             Command::Diff(args) => diff::run(args).await,
             Command::Tables(args) => tables::run(args).await,
             Command::Export(args) => export::run(args).await,

@@ -6,6 +6,7 @@ use datafusion::logical_expr::{ident, lit};
 use datafusion::prelude::DataFrame;
 
 use super::Exit;
+use crate::cli::cluster::{Cluster, Connect};
 use crate::cli::input::{LakeArgs, Settings};
 use crate::cli::print::{self, Format, texts};
 use crate::cli::summary;
@@ -30,13 +31,16 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    cluster: Cluster,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<Exit> {
+pub async fn run(args: Args, connect: Connect) -> anyhow::Result<Exit> {
     let input = args.lake.open()?;
     input.require_rank(args.rank)?;
     let session = input.session()?;
     args.settings.apply(&session)?;
+    args.cluster.apply(&session, connect)?;
     if args.list {
         return list(&session, args.format).await;
     }

@@ -7,6 +7,7 @@ use crate::{Session, export};
 use anyhow::{Context, bail};
 
 use super::Exit;
+use crate::cli::cluster::{Cluster, Connect};
 use crate::cli::input::{LakeArgs, Settings};
 use crate::cli::print::{self, Format};
 
@@ -31,9 +32,11 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    cluster: Cluster,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<Exit> {
+pub async fn run(args: Args, connect: Connect) -> anyhow::Result<Exit> {
     let output = args.output.as_ref().map(|path| {
         let format = export::Format::of(path).or(args.format.exact());
         format
@@ -52,6 +55,7 @@ pub async fn run(args: Args) -> anyhow::Result<Exit> {
     let input = args.lake.open()?;
     let session = input.session()?;
     args.settings.apply(&session)?;
+    args.cluster.apply(&session, connect)?;
     for (index, statement) in statements.into_iter().enumerate() {
         let result = session.statement(statement).await?;
         match output {
