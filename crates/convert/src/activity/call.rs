@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use npulake_format::host::Level;
 use npulake_schemas::Text;
 
-use super::{Id, Nesting, Span};
+use super::{Id, Nesting, span};
 use crate::sorting::sort_by_key;
 
 /// A row of `api_calls`, which says what the fields mean.
@@ -37,19 +37,7 @@ impl Call {
     }
 }
 
-impl Span for Call {
-    fn thread(&self) -> u32 {
-        self.thread
-    }
-
-    fn start(&self) -> i64 {
-        self.start
-    }
-
-    fn end(&self) -> i64 {
-        self.end
-    }
-}
+span!(Call);
 
 pub(crate) fn sort_calls(calls: &mut [Call]) {
     sort_by_key(calls, &Call::order);

@@ -2,7 +2,7 @@
 
 use npulake_schemas::Text;
 
-use super::{Activity, Call, Id, Span};
+use super::{Activity, Call, Id, span};
 
 /// A row of `torch_ops`, which says what the fields mean.
 #[derive(Debug, Clone, Copy, Default)]
@@ -88,24 +88,6 @@ impl Activity {
         let op = &self.torch_ops[around];
         if op.kind == OpKind::Dequeue { op.parent } else { Some(around) }
     }
-}
-
-macro_rules! span {
-    ($($kind:ty),+) => {$(
-        impl Span for $kind {
-            fn thread(&self) -> u32 {
-                self.thread
-            }
-
-            fn start(&self) -> i64 {
-                self.start
-            }
-
-            fn end(&self) -> i64 {
-                self.end
-            }
-        }
-    )+};
 }
 
 span!(TorchOp, PythonCall);

@@ -13,6 +13,27 @@ pub(crate) trait Span {
     fn end(&self) -> i64;
 }
 
+/// Implements [`Span`] for types that have its three fields.
+macro_rules! span {
+    ($($kind:ty),+) => {$(
+        impl $crate::activity::Span for $kind {
+            fn thread(&self) -> u32 {
+                self.thread
+            }
+
+            fn start(&self) -> i64 {
+                self.start
+            }
+
+            fn end(&self) -> i64 {
+                self.end
+            }
+        }
+    )+};
+}
+
+pub(crate) use span;
+
 /// The trees of some spans, one forest per thread.
 pub(crate) struct Nesting<'a, T> {
     spans: &'a [T],

@@ -7,7 +7,7 @@ use npulake_intervals::{Interval, clip, length};
 use npulake_schemas::{Text, Texts};
 
 use super::gaps::MIN_GAP_NS;
-use crate::activity::{Activity, Id, OpKind, PythonCall, PythonKind, Span};
+use crate::activity::{Activity, Id, OpKind, PythonCall, PythonKind, span};
 
 /// A shorter call cannot fill half of the longest of a gap's three phases.
 const MIN_FRAME_NS: i64 = MIN_GAP_NS / 6;
@@ -108,16 +108,4 @@ impl Purpose {
     }
 }
 
-impl Span for Frame {
-    fn thread(&self) -> u32 {
-        self.thread
-    }
-
-    fn start(&self) -> i64 {
-        self.start
-    }
-
-    fn end(&self) -> i64 {
-        self.end
-    }
-}
+span!(Frame);
