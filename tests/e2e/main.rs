@@ -19,3 +19,4 @@ mod samplers;
 mod task_paths;
 mod vendor;
 mod views;
+mod warehouses;

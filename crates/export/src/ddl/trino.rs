@@ -1,6 +1,11 @@
 //! Trino: an external table of the Hive connector per table.
 
+use npulake_schemas::Column;
+
 use super::{Source, standard};
+
+/// Glue and older Hive metastores reject a longer comment on a column.
+const MAX_COMMENT_CHARS: usize = 255;
 
 pub(super) fn preamble(schema: &str) -> String {
     format!(
@@ -24,11 +29,16 @@ pub(super) fn define(source: &Source, schema: &str) -> String {
         "CREATE TABLE IF NOT EXISTS {name} (\n{},\n    \"run\" VARCHAR COMMENT 'The directory: the same as `run_name`.'\n) \
          COMMENT {comment}\nWITH (format = 'PARQUET', external_location = {}, partitioned_by = ARRAY['run']);\n\
          CALL system.sync_partition_metadata({}, {}, 'FULL');\n",
-        source.columns(|it| format!("\"{}\" {} COMMENT {}", it.name, it.data_type.sql(), standard(&it.description()))),
+        source.columns(declaration),
         standard(&source.url()),
         standard(schema),
         standard(source.table.name),
     )
+}
+
+fn declaration(column: &Column) -> String {
+    let comment: String = column.description().chars().take(MAX_COMMENT_CHARS).collect();
+    format!("{} {} COMMENT {}", identifier(column.name), column.data_type.sql(), standard(&comment))
 }
 
 fn identifier(name: &str) -> String {
