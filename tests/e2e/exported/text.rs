@@ -154,6 +154,7 @@ fn a_damaged_list_says_what_happened_to_it() {
         (kernel_details((0..9).map(|row| format!("17364124747302{row}0"))), "timestamps were rounded to 10 us", "9"),
         (kernel_details(["1.73641E+15".into()]), "a spreadsheet rounded to", "0"),
         (whole[..whole.len() - 20].into(), "1 record cut short", "8"),
+        (whole.replacen("\n7,", "\n\"1,007\",", 1), "without thousands separators", "9"),
         (whole.replace("Start Time", "Beginn"), "has no column `start time(us)`", "0"),
     ];
     for (csv, message, kernels) in lists {

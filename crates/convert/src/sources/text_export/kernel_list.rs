@@ -54,7 +54,8 @@ fn read_sheet(sheet: Sheet, sole_device: u16, work: &mut Work, texts: &Texts) ->
         sheet.columns(["name|op name", "type|op type", "accelerator core|task type", "op state", "hf32 eligible"]);
     let inputs = sheet.columns(["input shapes", "input data types", "input formats"]);
     let outputs = sheet.columns(["output shapes", "output data types", "output formats"]);
-    let named = |(index, name): (usize, &String)| Some((Column(Some(index)), Metric::named(name, texts)?));
+    let named =
+        |(index, name): (usize, &String)| Some((Column(Some(index)), Metric::named(&name.replace(' ', "_"), texts)?));
     let columns = sheet.headers.iter().enumerate().filter_map(named);
     let metrics: Vec<(Column, Metric)> = columns.skip_while(|(_, metric)| !metric.opens_group()).collect();
     if words[0].0.is_none() {

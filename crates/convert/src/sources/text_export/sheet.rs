@@ -38,6 +38,7 @@ pub(super) struct Column(pub Option<usize>);
 
 pub(super) struct Row<'a> {
     record: &'a ByteRecord,
+    account: &'a Account,
     has_decimal_commas: bool,
     /// The value of the sheet's time column.
     pub time_ns: Option<i64>,
@@ -60,7 +61,11 @@ impl<'a> Sheet<'a> {
     pub fn first_cell(file: &'a File, column: &str) -> Option<String> {
         let mut sheet = Self::find_header(file, &fs::File::open(&file.path).ok()?, column, Account::default())?;
         let record = sheet.reader.byte_records().next()?.ok()?;
-        Some(Row { record: &record, has_decimal_commas: false, time_ns: None }.text(sheet.time)?.into_owned())
+        Some(
+            Row { record: &record, account: &sheet.account, has_decimal_commas: false, time_ns: None }
+                .text(sheet.time)?
+                .into_owned(),
+        )
     }
 
     fn find_header(file: &'a File, input: &fs::File, time: &str, account: Account) -> Option<Self> {
@@ -101,7 +106,12 @@ impl<'a> Sheet<'a> {
                 self.account.lose(1, "cut short at the end of the file");
                 continue;
             }
-            let mut row = Row { record: &record, has_decimal_commas: self.has_decimal_commas, time_ns: None };
+            let mut row = Row {
+                record: &record,
+                account: &self.account,
+                has_decimal_commas: self.has_decimal_commas,
+                time_ns: None,
+            };
             row.time_ns = row.nanoseconds(self.time);
             if let Some((time_ns, cell)) = row.time_ns.zip(row.bytes(self.time)) {
                 rounding = rounding.and_then(|finest| Some(finest.min(rounding_of(cell, time_ns)?)));
@@ -146,12 +156,15 @@ impl<'a> Row<'a> {
 
     #[inline]
     pub fn real(&self, column: Column) -> Option<f64> {
-        match self.bytes(column)? {
-            b"0" | b"0.0" => Some(0.0),
-            cell => {
-                self.number(cell, |cell| str::from_utf8(cell).ok()?.parse().ok()).filter(|real: &f64| real.is_finite())
-            }
+        let cell = self.bytes(column)?;
+        if matches!(cell, b"0" | b"0.0") {
+            return Some(0.0);
         }
+        let real: Option<f64> = self.number(cell, |cell| str::from_utf8(cell).ok()?.parse().ok());
+        if real.is_none() && cell[0].is_ascii_digit() {
+            self.account.damage("has numbers that cannot be read; save it without thousands separators");
+        }
+        real.filter(|real| real.is_finite())
     }
 
     pub fn integer(&self, column: Column) -> Option<i64> {
