@@ -6,11 +6,18 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from bench import conversion
+from bench import analyses, batches, conversion, decoders, sources
 from bench.measure import Bench
 
 ROOT = Path(__file__).parent.parent
-SUITES = {"conversion": conversion.main}
+SUITES = {
+    "conversion": conversion.main,
+    "decoders": decoders.main,
+    "sources": sources.main,
+    "views": analyses.main,
+    "recipes": analyses.peer,
+    "batches": batches.main,
+}
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MIB = 1 << 20
+PARTIAL = 3
 Command = Sequence[str | Path | int]
 
 
@@ -40,17 +41,26 @@ class Bench:
     def lake(self) -> Path:
         return self.work / "lake"
 
-    def time(self, command: Command, fresh: Path | None = None, repeats: int | None = None) -> Cost:
+    def time(
+        self, command: Command, fresh: Path | None = None, repeats: int | None = None, allow_partial: bool = False
+    ) -> Cost:
         """The quickest of several runs, with `fresh` deleted before each."""
         costs = []
         for _ in range(repeats or self.repeats):
             if fresh:
                 shutil.rmtree(fresh, ignore_errors=True)
-            costs.append(run(command))
+            costs.append(run(command, allow_partial))
         return min(costs, key=lambda cost: cost.seconds)
 
-    def convert(self, source: Path, *options: str | int, repeats: int | None = None) -> Cost:
-        return self.time([self.npulake, "convert", source, "-o", self.lake, *options], self.lake, repeats)
+    def convert(
+        self, source: Path, *options: str | int, repeats: int | None = None, allow_partial: bool = False
+    ) -> Cost:
+        return self.time(
+            [self.npulake, "convert", source, "-o", self.lake, *options], self.lake, repeats, allow_partial
+        )
+
+    def value(self, sql: str) -> str:
+        return subprocess.check_output([self.npulake, "sql", self.lake, sql, "--format=csv"], text=True).split()[-1]
 
     def generate(self, name: str, *options: str | int) -> Path:
         """A generated job, which is kept for the next run."""
@@ -60,13 +70,13 @@ class Bench:
         return path
 
 
-def run(command: Command) -> Cost:
+def run(command: Command, allow_partial: bool = False) -> Cost:
     with tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
         process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
-        if status != 0:
+        if os.waitstatus_to_exitcode(status) not in (0, PARTIAL if allow_partial else 0):
             errors.seek(0)
             raise SystemExit(f"{command} failed:\n{errors.read().decode()[-2000:]}")
     return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
