@@ -63,6 +63,9 @@ pub(super) fn replay(entries: &[Entry], activity: &mut Activity, out: &Output) {
     out.extend(others);
 }
 
+/// A process and one of its threads.
+type Thread = (Option<u32>, Option<u32>);
+
 /// The names that decide an event's pool.
 struct Pools {
     torch: Text,
@@ -94,8 +97,8 @@ struct Replay {
     blocks: Blocks,
     /// By process and pool.
     turns: HashMap<(Option<u32>, Text), Turns>,
-    /// The running operators of each process and thread, the innermost last.
-    operators: HashMap<(Option<u32>, Option<u32>), Vec<Option<Text>>>,
+    /// The running operators of each thread, the innermost last.
+    operators: HashMap<Thread, Vec<Option<Text>>>,
     /// The live bytes by process, device and pool.
     totals: HashMap<(Option<u32>, Option<i32>, Text), i64>,
 }

@@ -11,7 +11,6 @@ use super::collector::Collector;
 use crate::output::Output;
 use crate::sources::log_file::{self, LeftOut, Tally};
 
-#[expect(clippy::large_enum_variant, reason = "nearly all lines are records")]
 pub(super) enum Line {
     Record(Record<Text>),
     Report(MonitorReport),
