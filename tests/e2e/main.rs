@@ -14,6 +14,7 @@ mod harness;
 mod host_usage;
 mod logs;
 mod marks;
+mod report;
 mod round_trip;
 mod s3;
 mod samplers;

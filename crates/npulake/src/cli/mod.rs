@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 pub use self::cluster::Connect;
-use self::commands::{Exit, analyze, compact, convert, diff, export, remove, sql, tables};
+use self::commands::{Exit, analyze, compact, convert, diff, export, remove, report, sql, tables};
 
 /// Ascend NPU profiles to Parquet, and SQL over them.
 #[derive(Parser)]
@@ -32,6 +32,7 @@ enum Command {
     Convert(convert::Args),
     Sql(sql::Args),
     Analyze(analyze::Args),
+    Report(report::Args),
     Diff(diff::Args),
     Tables(tables::Args),
     Export(export::Args),
@@ -65,6 +66,7 @@ fn run(command: Command, connect: Connect) -> anyhow::Result<Exit> {
             Command::Convert(args) => convert::run(args).await,
             Command::Sql(args) => sql::run(args, connect).await,
             Command::Analyze(args) => analyze::run(args, connect).await,
+            Command::Report(args) => report::run(args).await,
             Command::Diff(args) => diff::run(args).await,
             Command::Tables(args) => tables::run(args).await,
             Command::Export(args) => export::run(args).await,

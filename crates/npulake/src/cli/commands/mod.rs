@@ -6,6 +6,7 @@ pub mod convert;
 pub mod diff;
 pub mod export;
 pub mod remove;
+pub mod report;
 pub mod sql;
 pub mod tables;
 
