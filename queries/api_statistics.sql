@@ -11,13 +11,8 @@
 -- column max_ns: The longest call.
 -- column stddev_ns: The population standard deviation of their durations.
 SELECT
-    run_name, capture_id, rank_id, level, name,
-    count(*) AS count,
-    sum(duration_ns) AS total_ns,
-    min(duration_ns) AS min_ns,
-    sum(duration_ns) / CAST(count(*) AS DOUBLE) AS mean_ns,
-    max(duration_ns) AS max_ns,
-    stddev_pop(duration_ns) AS stddev_ns
-FROM api_calls
-GROUP BY run_name, capture_id, rank_id, level, name
+    run_name, capture_id, rank_id, level, name, count, total_ns, min_ns,
+    total_ns / CAST(count AS DOUBLE) AS mean_ns,
+    max_ns, stddev_ns
+FROM api_totals
 ORDER BY total_ns DESC, run_name, rank_id, capture_id, level, name

@@ -100,9 +100,10 @@ fallbacks AS (
         a.run_name, 'ai_cpu' AS kind, 'ai_cpu_kernels' AS view_name, CAST(sum(total_ns) / device_count AS BIGINT) AS cost_ns,
         coalesce(op_type, 'An operator') || ' runs on the slow AI CPU, for ' || readable_ns(sum(total_ns) / device_count)
             || ' per device' AS description
-    FROM ai_cpu_kernels AS a
+    FROM kernel_totals AS a
     JOIN (SELECT run_name, count(*) AS device_count, sum(duration_ns) AS run_ns FROM devices GROUP BY run_name) AS r
         ON a.run_name = r.run_name
+    WHERE core_type = 'AI_CPU' AND coalesce(name, '') NOT LIKE '%AicpuKernel'
     GROUP BY a.run_name, op_type, device_count, run_ns
     HAVING sum(total_ns) >= 0.02 * run_ns
 ),

@@ -10,21 +10,11 @@
 -- column min_ns: The shortest run.
 -- column mean_ns: The average run.
 -- column max_ns: The longest run.
-WITH totals AS (
-    SELECT
-        run_name, capture_id, rank_id, device_id, name, op_type, core_type,
-        count(*) AS count,
-        sum(duration_ns) AS total_ns,
-        min(duration_ns) AS min_ns,
-        max(duration_ns) AS max_ns
-    FROM kernels
-    GROUP BY run_name, capture_id, rank_id, device_id, name, op_type, core_type
-)
 SELECT
     run_name, capture_id, rank_id, device_id, name, op_type, core_type, count, total_ns,
     total_ns / CAST(nullif(sum(total_ns) OVER (PARTITION BY run_name, capture_id, device_id), 0) AS DOUBLE) AS total_ratio,
     min_ns,
     total_ns / CAST(count AS DOUBLE) AS mean_ns,
     max_ns
-FROM totals
+FROM kernel_totals
 ORDER BY total_ns DESC, run_name, rank_id, capture_id, device_id, name, op_type, core_type

@@ -139,10 +139,11 @@ fn ctrl_c_ends_a_query_and_leaves_no_temporary_lake() {
     fs::create_dir(scratch.path("tmp")).unwrap();
     let endless = "SELECT max(value) FROM generate_series(1, 1000000000000000)";
     let mut child = scratch.command(["sql", "in", endless]).env("TMPDIR", scratch.path("tmp")).spawn().unwrap();
+    // The directory for spilling is the last that it makes.
     while !walkdir::WalkDir::new(scratch.path("tmp"))
         .into_iter()
         .flatten()
-        .any(|it| it.path().extension() == Some("json".as_ref()))
+        .any(|it| it.file_name().to_str().unwrap().starts_with("datafusion"))
     {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(20));

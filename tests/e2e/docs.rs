@@ -28,12 +28,22 @@ fn contents(names: impl Iterator<Item = &'static str>) -> String {
 
 #[test]
 fn the_table_reference_is_current() {
-    let mut page = format!("# Tables\n\nGenerated from `schemas/`. `npulake tables LAKE NAME` prints the same.\n\n{}\n", contents(TABLES.iter().map(|it| it.name)));
+    let mut page = format!(
+        "# Tables\n\nGenerated from `schemas/`. `npulake tables LAKE NAME` prints the same.\n\n{}\n",
+        contents(TABLES.iter().map(|it| it.name))
+    );
     let mut section = |title: &str, about: &str, columns: &mut dyn Iterator<Item = &npulake::schemas::Column>| {
         writeln!(page, "\n## {title}\n\n{about}\n\n| Column | Type | Meaning |\n|---|---|---|").unwrap();
         for column in columns {
             let null = if column.nullable { "" } else { " NOT NULL" };
-            writeln!(page, "| `{}` | {}{null} | {} |", column.name, column.data_type.sql(), cell(&column.description())).unwrap();
+            writeln!(
+                page,
+                "| `{}` | {}{null} | {} |",
+                column.name,
+                column.data_type.sql(),
+                cell(&column.description())
+            )
+            .unwrap();
         }
     };
     section("In every table", "These columns come first.", &mut KEY_COLUMNS.iter());
@@ -54,7 +64,8 @@ fn the_view_reference_is_current() {
         writeln!(page, "\n## {}\n\n{}\n\n| Column | Meaning |\n|---|---|", view.name, view.description()).unwrap();
         view.columns().for_each(|(name, meaning)| writeln!(page, "| `{name}` | {} |", cell(&meaning)).unwrap());
         let needs = view.needs().map(|(table, switch)| format!("\n- Needs `{table}`. {switch}"));
-        let parameters = view.parameters().map(|it| format!("\n- `{}` = `{}`: {}", it.name, it.default, it.description));
+        let parameters =
+            view.parameters().map(|it| format!("\n- `{}` = `{}`: {}", it.name, it.default, it.description));
         let notes: String = needs.chain(parameters).collect();
         if !notes.is_empty() {
             writeln!(page, "{notes}").unwrap();
@@ -66,11 +77,17 @@ fn the_view_reference_is_current() {
 #[test]
 fn the_command_reference_is_current() {
     fn describe(scratch: &Scratch, words: &[&str], page: &mut String) {
-        let help = crate::harness::Ran::of(scratch.command(words.iter().chain(&["--help"])).env("COLUMNS", "120")).expect(0).stdout;
+        let help = crate::harness::Ran::of(scratch.command(words.iter().chain(&["--help"])).env("COLUMNS", "120"))
+            .expect(0)
+            .stdout;
         let help = help.replace("npulake-under-test", "npulake");
         writeln!(page, "\n## {}\n\n```\n{}\n```", [&["npulake"], words].concat().join(" "), help.trim_end()).unwrap();
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-        for name in listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help") {
+        for name in listed
+            .filter(|line| !line.starts_with("   "))
+            .filter_map(|line| line.split_whitespace().next())
+            .filter(|name| *name != "help")
+        {
             describe(scratch, &[words, &[name]].concat(), page);
         }
     }

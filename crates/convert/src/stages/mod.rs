@@ -27,6 +27,7 @@ mod step_marks;
 mod steps;
 mod tasks;
 mod torch_ops;
+mod totals;
 
 use rayon::prelude::*;
 
@@ -41,6 +42,8 @@ const STAGES: &[Stage] = &[
     Activity(kernels::write),
     Activity(tasks::write),
     Activity(overlap::write),
+    Activity(totals::write_calls),
+    Activity(totals::write_kernels),
     Activity(communication::write),
     Activity(markers::write),
     Activity(steps::write),

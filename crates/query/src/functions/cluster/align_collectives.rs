@@ -21,7 +21,7 @@ use super::{complete_rows, integers, over_partition};
 /// A misfit of 2^17 ns, about 130 µs, is no evidence for a shift or against it.
 const NEUTRAL_MISFIT: f64 = 17.0;
 /// Ends are no more exact than this.
-const JITTER_NS: u64 = 1000;
+const JITTER_NS: u64 = 4000;
 /// Between shifts that fit alike, the one that needs the smaller clock offset wins.
 const OFFSET_WEIGHT: f64 = 0.05;
 
@@ -131,6 +131,7 @@ fn misfit(ours: &[Collective], theirs: &[Collective], shift: i64) -> Option<f64>
             (bits, count) = (bits + offset.abs_diff(previous).max(JITTER_NS).ilog2(), count + 1);
         }
     }
-    let disagreement = if count > 0 { f64::from(bits) / f64::from(count) } else { NEUTRAL_MISFIT };
+    // One neutral sample more keeps a lucky agreement of few ends from beating one of many.
+    let disagreement = (f64::from(bits) + NEUTRAL_MISFIT) / f64::from(count + 1);
     Some(disagreement + OFFSET_WEIGHT * f64::from((previous?.unsigned_abs() / JITTER_NS + 1).ilog2()))
 }
