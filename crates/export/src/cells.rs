@@ -1,6 +1,8 @@
 //! Reads any column as the few kinds of value that text formats have.
 
-use datafusion::arrow::array::{Array, ArrayRef, AsArray, Decimal128Array, Float64Array, Int64Array, StringViewArray};
+use datafusion::arrow::array::{
+    Array, ArrayRef, AsArray, Decimal128Array, Float64Array, Int64Array, RecordBatch, StringViewArray,
+};
 use datafusion::arrow::compute::cast;
 use datafusion::arrow::datatypes::DataType;
 use datafusion::arrow::util::display::{ArrayFormatter, FormatOptions};
@@ -70,6 +72,33 @@ impl<'a> Cell<'a> {
 
     pub fn text(self) -> Option<&'a str> {
         if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+/// A batch whose columns mean something by their names.
+pub(crate) struct NamedColumns<'a> {
+    columns: Vec<(&'a str, Column)>,
+    rows: usize,
+}
+
+impl<'a> NamedColumns<'a> {
+    pub fn new(batch: &'a RecordBatch) -> Result<Self> {
+        let fields = batch.schema_ref().fields().iter().zip(batch.columns());
+        let columns = fields.map(|(field, values)| Ok((field.name().as_str(), Column::new(values)?)));
+        Ok(Self { columns: columns.collect::<Result<_>>()?, rows: batch.num_rows() })
+    }
+
+    /// Removes some columns. One that is absent is all null.
+    pub fn take<const N: usize>(&mut self, names: [&str; N]) -> [Column; N] {
+        names.map(|wanted| match self.columns.iter().position(|(name, _)| *name == wanted) {
+            Some(index) => self.columns.remove(index).1,
+            None => Column::Integer(Int64Array::new_null(self.rows)),
+        })
+    }
+
+    /// The columns that were not taken.
+    pub fn rest(&self) -> &[(&'a str, Column)] {
+        &self.columns
     }
 }
 

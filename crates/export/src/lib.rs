@@ -1,4 +1,4 @@
-//! Writes files from a lake: query results, the vendor's formats, and definitions for other engines.
+//! Writes files from a lake: query results, the vendor's formats, Perfetto traces, and definitions for other engines.
 //!
 //! The vendor's files are SQL queries in `sql/`, so exports read the same views as users do.
 
@@ -11,6 +11,8 @@ pub mod msprof;
 mod pipeline;
 mod portable;
 mod results;
+mod script;
+pub mod trace;
 
 pub use error::{Error, Result};
 pub use portable::portable;

@@ -7,7 +7,6 @@
 mod communication;
 mod metrics;
 mod reduces;
-mod script;
 mod timeline;
 mod torch;
 
@@ -17,11 +16,11 @@ use datafusion::prelude::DataFrame;
 use npulake_lake::{Commit, Lake};
 use npulake_query::Session;
 
-use self::script::Script;
 use self::torch::Torch;
 use crate::Result;
 use crate::csv::{self, Style};
 use crate::pipeline::NewFile;
+use crate::script::Script;
 
 /// Writes one capture's files into `folder`, and returns their names. A file without rows is not
 /// written.

@@ -5,6 +5,7 @@ mod commands;
 mod input;
 mod print;
 mod scratch;
+mod shell;
 mod summary;
 
 use std::io;
@@ -13,14 +14,19 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 pub use self::cluster::Connect;
-use self::commands::{Exit, analyze, compact, convert, diff, export, remove, report, sql, tables};
+use self::commands::{Exit, analyze, compact, completions, convert, diff, export, remove, report, sql, tables};
 
 /// Ascend NPU profiles to Parquet, and SQL over them.
 #[derive(Parser)]
 #[command(
     name = "npulake",
     version,
-    after_help = "Exit status: 0 all well, 1 failed, 2 wrong usage, 3 some capture is partial or failed."
+    after_help = "Examples:
+  npulake convert profiles/ -o lake
+  npulake analyze lake
+  npulake sql lake
+
+Exit status: 0 all well, 1 failed, 2 wrong usage, 3 some capture is partial or failed."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -38,6 +44,7 @@ enum Command {
     Export(export::Args),
     Compact(compact::Args),
     Remove(remove::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -51,7 +58,7 @@ pub fn main_with(connect: Connect) -> ExitCode {
         Ok(exit) => exit.into(),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", print::harmless_lines(&format!("{error:#}")));
+            print::error(&error);
             ExitCode::FAILURE
         }
     }
@@ -72,6 +79,7 @@ fn run(command: Command, connect: Connect) -> anyhow::Result<Exit> {
             Command::Export(args) => export::run(args).await,
             Command::Compact(args) => compact::run(&args),
             Command::Remove(args) => remove::run(&args),
+            Command::Completions(args) => completions::run(&args),
         }
     })
 }

@@ -8,7 +8,7 @@ use datafusion::arrow::array::RecordBatch;
 use super::tracks::Tracks;
 use crate::Result;
 use crate::cells::{Cell, Column, push_integer, push_micros};
-use crate::msprof::script::Script;
+use crate::script::Script;
 
 const FIELDS: [&str; 14] = [
     "process",

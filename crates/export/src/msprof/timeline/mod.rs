@@ -25,10 +25,10 @@ use futures::TryStreamExt;
 use npulake_query::Session;
 
 use self::tracks::Tracks;
-use super::script::Script;
 use crate::Result;
 use crate::cells::Column;
 use crate::pipeline::rendered;
+use crate::script::Script;
 
 /// Writes the timeline, and returns whether it has events.
 pub(super) async fn write(session: &Session, scripts: Vec<Script>, out: &mut impl Write) -> Result<bool> {

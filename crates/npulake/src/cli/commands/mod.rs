@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod compact;
+pub mod completions;
 pub mod convert;
 pub mod diff;
 pub mod export;

@@ -1,25 +1,27 @@
 //! `npulake sql`.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::{fs, io};
 
 use crate::{Session, export};
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 
 use super::Exit;
 use crate::cli::cluster::{Cluster, Connect};
 use crate::cli::input::{LakeArgs, Settings};
 use crate::cli::print::{self, Format};
+use crate::cli::shell;
 
 /// Run SQL over a lake's tables and views
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  npulake sql lake \"SELECT name, sum(duration_ns) FROM kernels GROUP BY 1 ORDER BY 2 DESC LIMIT 5\""
+    after_help = "Examples:\n  npulake sql lake\n  npulake sql lake \"SELECT name, sum(duration_ns) FROM kernels GROUP BY 1 ORDER BY 2 DESC LIMIT 5\""
 )]
 pub struct Args {
     #[command(flatten)]
     lake: LakeArgs,
-    /// One or more statements [default: read standard input]
+    /// One or more statements [default: start a shell, or read what is piped in]
     query: Option<String>,
     /// Read the statements from a file
     #[arg(short, long, conflicts_with = "query")]
@@ -44,18 +46,27 @@ pub async fn run(args: Args, connect: Connect) -> anyhow::Result<Exit> {
             .with_context(|| format!("{} should end in .parquet, .csv or .json", path.display()))
     });
     let output = output.transpose()?;
-    let script = match (args.query, &args.file) {
-        (Some(query), _) => query,
+    let open = || -> anyhow::Result<_> {
+        let input = args.lake.open()?;
+        let session = input.session()?;
+        args.settings.apply(&session)?;
+        args.cluster.apply(&session, connect)?;
+        Ok((input, session))
+    };
+    let script = match (&args.query, &args.file) {
+        (Some(query), _) => query.clone(),
         (_, Some(file)) => fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?,
+        _ if io::stdin().is_terminal() => {
+            ensure!(output.is_none(), "--output needs a query. In the shell, .save FILE writes a result");
+            let (input, session) = open()?;
+            return shell::run(&input, session, args.format).await.map(|()| input.exit);
+        }
         _ => io::read_to_string(io::stdin())?,
     };
     let statements = Session::parse(script.trim_start_matches('\u{feff}'))?;
     let Some(last) = statements.len().checked_sub(1) else { bail!("there is no statement to run") };
 
-    let input = args.lake.open()?;
-    let session = input.session()?;
-    args.settings.apply(&session)?;
-    args.cluster.apply(&session, connect)?;
+    let (input, session) = open()?;
     for (index, statement) in statements.into_iter().enumerate() {
         let result = session.statement(statement).await?;
         match output {

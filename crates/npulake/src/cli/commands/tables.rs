@@ -36,7 +36,7 @@ pub async fn run(args: Args) -> anyhow::Result<Exit> {
     Ok(input.exit)
 }
 
-fn list(input: &Input) -> anyhow::Result<RecordBatch> {
+pub fn list(input: &Input) -> anyhow::Result<RecordBatch> {
     let tables = TABLES.iter().map(|it| (it.name, "table", Some(input.rows(it.name) as i64), it.description()));
     let all: Vec<_> = tables.chain(View::public().map(|it| (it.name, "view", None, it.summary()))).collect();
     Ok(RecordBatch::try_from_iter([
@@ -47,7 +47,7 @@ fn list(input: &Input) -> anyhow::Result<RecordBatch> {
     ])?)
 }
 
-async fn describe(name: &str, session: &Session) -> anyhow::Result<RecordBatch> {
+pub async fn describe(name: &str, session: &Session) -> anyhow::Result<RecordBatch> {
     let columns: Vec<[String; 3]> = if let Some(table) = Table::named(name) {
         table.columns().map(|it| [it.name.into(), it.data_type.sql().into(), it.description()]).collect()
     } else if let Some(view) = View::named(name) {
@@ -59,6 +59,9 @@ async fn describe(name: &str, session: &Session) -> anyhow::Result<RecordBatch> 
         fields
             .map(|it| [it.name().clone(), print::sql_type(it.data_type()), meaning(it.name()).unwrap_or_default()])
             .collect()
+    } else if let Ok(own) = session.context().table_provider(name).await {
+        let schema = own.schema();
+        schema.fields().iter().map(|it| [it.name().clone(), print::sql_type(it.data_type()), String::new()]).collect()
     } else {
         bail!(suggest("table or view", name, TABLES.iter().map(|it| it.name).chain(View::public().map(|it| it.name))));
     };

@@ -94,6 +94,11 @@ pub fn harmless_lines(text: &str) -> String {
     text.lines().map(harmless).collect::<Vec<_>>().join("\n")
 }
 
+/// Reports a failure, with its causes.
+pub fn error(error: &anyhow::Error) {
+    eprintln!("error: {}", harmless_lines(&format!("{error:#}")));
+}
+
 /// A word for a suggested command, quoted if a shell would take it apart.
 pub fn shell_word(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c));

@@ -1,4 +1,4 @@
-//! The export's SQL files. Each has header lines of the form `-- key: value`, among them `from`:
+//! The exports' SQL files. Each has header lines of the form `-- key: value`, among them `from`:
 //! the tables of which a capture must have one for the file to be run at all.
 
 use include_dir::{Dir, include_dir};
@@ -7,7 +7,7 @@ use npulake_lake::Commit;
 static SQL: Dir = include_dir!("$CARGO_MANIFEST_DIR/sql");
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Script {
+pub(crate) struct Script {
     pub name: &'static str,
     pub sql: &'static str,
 }
