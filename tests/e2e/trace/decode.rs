@@ -22,7 +22,7 @@ pub struct Trace {
     pub slices: Vec<Slice>,
     /// Each counter's times and values.
     pub counters: HashMap<Vec<String>, Vec<(i64, f64)>>,
-    /// From one slice to another.
+    /// From an earlier slice to a later one.
     pub flows: Vec<(usize, usize)>,
 }
 
@@ -82,7 +82,7 @@ pub fn decode(file: &[u8]) -> Trace {
     let mut trace = Trace::default();
     let (mut paths, mut first_lanes) = (HashMap::<u64, Vec<String>>::new(), HashMap::new());
     let (mut clocks, mut texts) = (HashMap::new(), HashMap::new());
-    let (mut open, mut tails, mut heads) = (HashMap::<u64, Vec<usize>>::new(), HashMap::new(), Vec::new());
+    let (mut open, mut flows) = (HashMap::<u64, Vec<usize>>::new(), HashMap::<u64, Vec<usize>>::new());
     for packet in Message::new(&packets).messages(1) {
         let sequence = packet.integer(10).unwrap();
         for snapshot in packet.messages(6) {
@@ -124,8 +124,7 @@ pub fn decode(file: &[u8]) -> Trace {
                         .collect(),
                 });
                 open.extend((kind == 1).then_some(index));
-                event.integers(47).for_each(|id| assert!(tails.insert(id, index).is_none()));
-                heads.extend(event.integers(48).map(|id| (id, index)));
+                event.integers(47).for_each(|id| flows.entry(id).or_default().push(index));
             }
             2 => trace.slices[open.pop().unwrap()].end_ns = *time_ns,
             _ => {
@@ -135,7 +134,9 @@ pub fn decode(file: &[u8]) -> Trace {
         }
     }
     assert!(open.values().all(Vec::is_empty));
-    trace.flows = heads.into_iter().filter_map(|(id, head)| Some((tails.remove(&id)?, head))).collect();
-    assert!(tails.is_empty(), "some arrows lead nowhere");
+    for mut ends in flows.into_values() {
+        ends.sort_by_key(|&index| trace.slices[index].start_ns);
+        trace.flows.extend(ends.windows(2).map(|pair| (pair[0], pair[1])));
+    }
     trace
 }

@@ -8,7 +8,7 @@ use std::{fs, io};
 use flate2::read::GzDecoder;
 
 use self::decode::{Slice, Trace, decode};
-use crate::harness::{Scratch, case};
+use crate::harness::{Scratch, case, real};
 
 fn job() -> Scratch {
     Scratch::with(case("training-job").join("capture"))
@@ -66,7 +66,7 @@ fn arrows_lead_from_python_to_every_kernel() {
     let scratch = job();
     let trace = export(&scratch, &["--rank=2"]);
     let causes: HashMap<_, _> = trace.flows.iter().map(|&(tail, head)| (head, tail)).collect();
-    assert!(trace.flows.iter().all(|&(tail, head)| trace.slices[tail].start_ns < trace.slices[head].start_ns));
+    assert_eq!(causes.len(), trace.flows.len(), "a slice has one cause");
     let chain =
         |task: usize| std::iter::successors(Some(task), |it| causes.get(it).copied()).map(|it| &trace.slices[it]);
     let tasks = trace.slices.iter().enumerate().filter_map(|(index, it)| Some((it.args.get("task_uid")?, index)));
@@ -84,6 +84,16 @@ fn arrows_lead_from_python_to_every_kernel() {
         routes.insert(chain[1..].iter().map(|it| it.path[1].as_str()).collect::<Vec<_>>());
     }
     assert!(routes.contains(&vec!["CANN", "Task queue", "PyTorch", "Python"]), "{routes:?}");
+}
+
+#[test]
+fn a_real_kernel_that_seems_to_precede_its_launch_keeps_its_arrow() {
+    let Some(capture) = real("captures/910b-qwen") else { return };
+    let scratch = Scratch::with(capture);
+    let trace = export(&scratch, &[]);
+    let backwards = trace.flows.iter().filter(|&&(tail, _)| trace.slices[tail].path[1].ends_with("streams")).count();
+    assert!(backwards > 0);
+    assert_eq!(trace.flows.len().to_string(), scratch.row("SELECT count(call_id) FROM tasks"));
 }
 
 #[test]

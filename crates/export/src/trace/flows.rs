@@ -53,7 +53,9 @@ impl Flows {
             let (page, slot) = cause.place();
             let count = &mut self.effects.entry(page).or_insert_with(|| Box::new([0; PAGE as usize]))[slot];
             let nth = std::mem::replace(count, count.saturating_add(1));
-            fields.fixed64(event::TERMINATING_FLOW_IDS, self.id(cause, nth));
+            // A device's clock can lag the host's, so that a kernel seems to precede its launch. Perfetto
+            // would drop that arrow if this end were marked as terminating.
+            fields.fixed64(event::FLOW_IDS, self.id(cause, nth));
         }
     }
 
