@@ -66,6 +66,10 @@ fn the_training_job_s_faults_are_drawn() {
     let scratch = Scratch::with(case("training-job").join("capture"));
     let page = report(&scratch, "lake");
     assert!(page.contains("content=\"default-src 'none';"));
+    let memory = rows(&page, "memory");
+    assert!(memory.is_sorted_by_key(|row| row["time_ns"].as_i64()));
+    let peak = memory.iter().filter_map(|row| row["highest_bytes"].as_i64()).max().unwrap();
+    assert_eq!(peak.to_string(), scratch.row("SELECT max(peak_live_bytes) FROM memory_peaks"));
     let Some(content) = drawn(&scratch, &page) else { return };
 
     assert_shows(&content, "findings", &["Rank 2 computes 35% longer", "ROCE link between ranks 1 and 3"]);
@@ -79,7 +83,7 @@ fn the_training_job_s_faults_are_drawn() {
     assert_shows(&content, "leaks", &["monitor.py(38): record_activation", "6 MiB"]);
     assert_shows(&content, "samplers", &["Device memory in use", "--sys-io-profiling=on"]);
     assert_shows(&content, "captures", &[">complete<"]);
-    assert!(between(&content, "id=\"chart-links\"", "</article>").contains("FROM link_matrix"));
+    assert!(between(&content, "id=\"chart-links\"", "</article>").contains("FROM slow_links"));
 
     let first = between(between(&content, "id=\"chart-kernels\"", "</table>"), "<td", "</td>");
     assert!(first.ends_with(&scratch.row("SELECT min(name) FROM kernels")), "{first}");
@@ -116,7 +120,9 @@ fn names_stay_text() {
 fn a_large_job_is_bucketed_without_losing_its_straggler() {
     let scratch = Scratch::new();
     let faults = Faults { slow_rank: Some(41), ..Faults::default() };
-    Job { ranks: 72, steps: 70, layers: 1, level: 0, faults, ..Job::default() }.write(&scratch.path("in")).unwrap();
+    Job { ranks: 66, steps: 66, layers: 1, level: 0, torch: true, faults, ..Job::default() }
+        .write(&scratch.path("in"))
+        .unwrap();
     let page = report(&scratch, "in");
 
     assert!(page.len() < 2 << 20);
@@ -125,7 +131,8 @@ fn a_large_job_is_bucketed_without_losing_its_straggler() {
     assert_eq!(rows(&page, "stragglers").iter().filter(|cell| cell["rank_id"] == 41).count(), 50);
 
     let Some(content) = drawn(&scratch, &page) else { return };
-    assert_shows(&content, "memory", &["No <code>memory_events</code> data", "profile_memory=True"]);
+    assert_shows(&content, "links", &["--task-time=l1"]);
+    assert_shows(&content, "samplers", &["No <code>hbm</code> or <code>npu_memory</code> data", "--sys-hardware-mem=on"]);
 }
 
 #[test]

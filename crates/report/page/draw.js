@@ -26,7 +26,7 @@ const bytes = scaled(1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
 // A column's name ends in its unit.
 const UNITS = [
   [/_ns$/, duration],
-  [/_?bytes_per_s$/, (value) => `${bytes(value)}/s`],
+  [/_?bytes_per_s$/, (value) => (value ? `${bytes(value)}/s` : "0")],
   [/_?bytes$/, bytes],
   [/_ratio$/, (value) => `${(100 * value).toFixed(1)}%`],
   [/_id$/, String],
@@ -37,7 +37,7 @@ const show = (column, value) => (typeof value === "number" ? unitOf(column)[1](v
 const heading = (column) => column.replace(unitOf(column)[0], "").replaceAll("_", " ").replace(/^./, (it) => it.toUpperCase());
 
 function table(parent, rows) {
-  const columns = Object.keys(rows[0]);
+  const columns = Object.keys(rows[0]).filter((column) => rows.some((row) => row[column] != null));
   const kind = (column) => (rows.some((row) => typeof row[column] === "number") ? "number" : "text");
   const kinds = Object.fromEntries(columns.map((column) => [column, kind(column)]));
   const cell = (row, column) => {
@@ -98,7 +98,7 @@ function plot(parent, height, option) {
       animation: false,
       color: PALETTE,
       textStyle: { fontFamily: getComputedStyle(holder).fontFamily },
-      grid: { left: 4, right: 12, top: option.legend ? 40 : 12, bottom: 4 },
+      grid: { left: 4, right: option.legend ? 24 : 12, top: option.legend ? 40 : 12, bottom: 4 },
       ...option,
       legend: option.legend && { top: 0, left: 0, type: "scroll", icon: "roundRect", itemWidth: 12, itemHeight: 12, ...option.legend },
       tooltip: { confine: true, textStyle: { color: INK, fontSize: 13 }, borderColor: RULE, ...option.tooltip },
@@ -126,8 +126,8 @@ function bars(parent, rows) {
   });
 }
 
-// One cell per row, which covers x_from to x_to and y_from to y_to.
-const heatMap = ({ value, x, y, colours }) => (parent, rows) => {
+// One cell per row, which covers x_from to x_to and y_from to y_to. The colours span at least `range`.
+const heatMap = ({ value, x, y, range, colours, label }) => (parent, rows) => {
   const side = (name, title) => {
     const spans = [...new Map(rows.map((row) => [row[`${name}_from`], row[`${name}_to`]]))].sort(([a], [b]) => a - b);
     const data = spans.map(([from, to]) => (from === to ? `${from ?? "all"}` : `${from}–${to}`));
@@ -139,21 +139,22 @@ const heatMap = ({ value, x, y, colours }) => (parent, rows) => {
   };
   const [across, down] = [side("x", x), side("y", y)];
   const columns = Object.keys(rows[0]).filter((column) => !/^[xy]_/.test(column));
-  const highest = Math.max(1, ...rows.map((row) => row[value]));
-  plot(parent, Math.min(480, 110 + 42 * down.count), {
+  const highest = Math.max(range[1], ...rows.map((row) => row[value]));
+  plot(parent, Math.min(540, 110 + 36 * down.count), {
     grid: { left: 4, right: 12, top: 40, bottom: 4 },
     xAxis: across.axis,
     yAxis: down.axis,
     visualMap: {
-      min: 0, max: highest, dimension: 2, inRange: { color: colours }, text: [show(value, highest), "0"], hoverLink: false,
+      min: range[0], max: highest, dimension: 2, inRange: { color: colours }, hoverLink: false,
+      text: [show(value, highest), `${heading(value)} ${range[0]}`],
       orient: "horizontal", right: 8, top: 0, itemWidth: 10, textStyle: { color: MUTED },
     },
     tooltip: { formatter: ({ dataIndex }) => tip("", fields(rows[dataIndex], columns)) },
     series: {
       type: "heatmap",
-      data: rows.map((row) => [across.place(row), down.place(row), row[value]]),
+      data: rows.map((row) => [across.place(row), down.place(row), Math.max(range[0], row[value])]),
       itemStyle: { borderColor: "#fff", borderWidth: down.count > 16 ? 1 : 3 },
-      label: { show: across.count <= 6 && down.count <= 8, formatter: ({ data }) => (data[2] ? show(value, data[2]) : "") },
+      label: { show: across.count <= 8 && down.count <= 8, formatter: ({ dataIndex }) => label(rows[dataIndex]) },
     },
   });
 };
@@ -165,13 +166,14 @@ function groups(rows, column) {
 }
 
 function memory(parent, rows) {
-  const pools = groups(rows, "place");
+  const pools = groups(rows, "place").sort(([a], [b]) => a.label.localeCompare(b.label, "en", { numeric: true }));
   const line = ({ seriesIndex, dataIndex }) => {
     const row = pools[seriesIndex][dataIndex >> 1];
     return [row.label, `${show("bytes", row.live_bytes)} live, ${show("bytes", row.reserved_bytes)} reserved`];
   };
   const highest = Math.max(...pools.map(([first]) => first.peak_live_bytes));
   plot(parent, 300, {
+    grid: { left: 4, right: 48, top: 40, bottom: 4 },
     legend: {},
     xAxis: timeAxis(),
     yAxis: sizeAxis("bytes", highest),
@@ -190,7 +192,7 @@ function memory(parent, rows) {
 
 function samplers(parent, rows) {
   const all = parent.appendChild(element("div", { className: "multiples" }));
-  for (const samples of groups(rows, "sampler")) {
+  for (const samples of groups(rows, "sampler").sort(([a], [b]) => a.sampler.localeCompare(b.sampler))) {
     const { sampler, unit } = samples[0];
     const points = (column) => samples.map((row) => [row.time_ns, row[column]]);
     const values = (row) => ["highest", "mean", "lowest"].map((column) => [heading(column), show(unit, row[column])]);

@@ -27,8 +27,15 @@ function findings(parent, rows) {
   parent.append(element("ol", { className: "findings" }, rows.map(item)));
 }
 
-const stragglers = heatMap({ value: "excess_ns", x: "Step", y: "Rank", colours: ["#f1f3f6", "#f6c08a", "#e2703a", "#a32633"] });
-const links = heatMap({ value: "rate_bytes_per_s", x: "To rank", y: "From rank", colours: ["#c2454d", "#f0a35e", "#cfdcee", "#3569b5"] });
+const HEAT = ["#f6c08a", "#e2703a", "#a32633"];
+const stragglers = heatMap({
+  value: "excess_ns", x: "Step", y: "Rank", range: [0, 1e6], colours: ["#f1f3f6", ...HEAT],
+  label: (row) => (row.excess_ns ? duration(row.excess_ns) : ""),
+});
+const links = heatMap({
+  value: "slowdown", x: "To rank", y: "From rank", range: [1, 2], colours: ["#c5d7f0", ...HEAT],
+  label: (row) => `${row.link_type} ${show("rate_bytes_per_s", row.rate_bytes_per_s)}`,
+});
 
 // Each chart is its query's name, how to draw it, and what it means if it has no rows though all was recorded.
 const SECTIONS = {
@@ -36,15 +43,15 @@ const SECTIONS = {
   steps: [["ranks", bars, "No device ran a whole step."], ["steps", bars, "No device ran a whole step."]],
   overlap: [["overlap", bars, "No device communicated."], ["idle", table, "No device was idle."]],
   stragglers: [["stragglers", stragglers, "This needs whole steps of at least two ranks."]],
-  links: [["links", links, "No transfer has a known rank at both ends."], ["slow_links", table, "No link is slower than its kind."]],
+  links: [["links", links, "No transfer has a known size and peer. That takes msprof --task-time=l1, or torch_npu's ProfilerLevel.Level1."]],
   kernels: [["kernels", table, "No kernel ran."]],
   memory: [["memory", memory, "No allocator reported its live bytes."], ["leaks", table, "No leak was found."]],
   samplers: [["samplers", samplers, "No sampler gave a value."]],
   completeness: [["captures", table, "There is no capture."], ["streams", table, "Nothing was left out."]],
 };
-const SIDE_BY_SIDE = ["steps", "overlap", "links"];
+const SIDE_BY_SIDE = ["steps", "overlap"];
 
-const query = (chart) => element("details", {}, element("summary", {}, "SQL"), element("pre", {}, chart.sql));
+const query = (chart, label = "SQL") => element("details", {}, element("summary", {}, label), element("pre", {}, chart.sql));
 
 function card(parent, [name, draw, whenEmpty]) {
   const chart = charts[name];
@@ -58,8 +65,8 @@ function card(parent, [name, draw, whenEmpty]) {
     made.append(element("p", { className: "note" }, whenEmpty));
   }
   for (const tables of groups(missing, "advice")) {
-    const names = tables.map(({ table }) => table).join(" or ");
-    made.append(element("p", { className: "note" }, "No ", element("code", {}, names), ` data. ${tables[0].advice}`));
+    const names = tables.flatMap(({ table }, at) => [at ? " or " : "No ", element("code", {}, table)]);
+    made.append(element("p", { className: "note" }, names, ` data. ${tables[0].advice}`));
   }
   made.append(query(chart));
 }
@@ -84,12 +91,13 @@ function header(chart) {
   document.querySelector("header").append(
     element("div", {}, element("h1", {}, `Profile of run ${run.run_name}`), element("p", {}, facts.filter(Boolean).join(" · "))),
     element("div", { className: "tiles" }, tiles.map(tile)));
-  document.querySelector("footer").append(query(chart));
+  document.querySelector("footer").append(query(chart, "SQL of the heading"));
 }
 
 header(charts.overview);
 for (const [id, cards] of Object.entries(SECTIONS)) {
-  const row = element("div", { className: SIDE_BY_SIDE.includes(id) ? "cards pair" : "cards" });
+  const [hasFirst, hasSecond] = cards.map(([name]) => charts[name].rows.length > 0);
+  const row = element("div", { className: SIDE_BY_SIDE.includes(id) && hasFirst === hasSecond ? "cards pair" : "cards" });
   document.querySelector("nav").append(element("a", { href: `#${id}` }, heading(id)));
   document.querySelector("main").append(element("section", { id }, element("h2", {}, heading(id)), row));
   for (const chart of cards) card(row, chart);

@@ -7,7 +7,7 @@ WITH highest AS (
 ),
 events AS (
     SELECT
-        place, h.rank_id, peak_live_bytes, event_id, allocated_bytes, reserved_bytes,
+        place, peak_live_bytes, event_id, allocated_bytes, reserved_bytes,
         coalesce('Rank ' || h.rank_id, 'NPU ' || h.device_id, 'Device') || ' ' || h.pool AS label,
         time_ns - min(time_ns) OVER (PARTITION BY h.capture_id) AS time_ns,
         peak_ns - min(time_ns) OVER (PARTITION BY h.capture_id) AS peak_ns
@@ -25,5 +25,5 @@ SELECT
     last_value(allocated_bytes ORDER BY event_id) AS live_bytes,
     max(reserved_bytes) AS reserved_bytes
 FROM (SELECT *, time_ns / (max(time_ns) OVER () / 300 + 1) AS slice FROM events)
-GROUP BY rank_id, place, label, peak_ns, peak_live_bytes, slice
-ORDER BY rank_id, place, time_ns
+GROUP BY place, label, peak_ns, peak_live_bytes, slice
+ORDER BY time_ns, place

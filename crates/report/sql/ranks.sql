@@ -1,4 +1,4 @@
--- The mean step of each rank. Beyond 64 ranks, each bar is the rank that computes longest among its neighbours.
+-- The mean step of each rank. Beyond 64 ranks, each bar is the rank that waits least among its neighbours.
 WITH devices AS (
     SELECT
         rank_id, device_id,
@@ -12,5 +12,5 @@ WITH devices AS (
 )
 SELECT coalesce('Rank ' || rank_id, 'NPU ' || device_id) AS label, computing_ns, exposed_communication_ns, idle_ns
 FROM devices
-QUALIFY row_number() OVER (PARTITION BY bar ORDER BY computing_ns DESC, rank_id, device_id) = 1
+QUALIFY row_number() OVER (PARTITION BY bar ORDER BY computing_ns + idle_ns DESC, rank_id, device_id) = 1
 ORDER BY bar

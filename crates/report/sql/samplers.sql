@@ -24,4 +24,4 @@ timed AS (
 SELECT sampler, unit, min(time_ns) AS time_ns, min(value) AS lowest, avg(value) AS mean, max(value) AS highest
 FROM (SELECT *, time_ns / (max(time_ns) OVER (PARTITION BY sampler) / 200 + 1) AS slice FROM timed)
 GROUP BY sampler, unit, slice
-ORDER BY sampler, time_ns
+ORDER BY time_ns, sampler

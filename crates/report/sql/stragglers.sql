@@ -5,8 +5,8 @@
 WITH numbered AS (
     SELECT
         rank_id, nullif(step_key, -1) AS step_id, slow_ns, stall_ns,
-        dense_rank() OVER (ORDER BY step_key) AS step_number,
-        dense_rank() OVER (ORDER BY rank_id) AS rank_number
+        CAST(dense_rank() OVER (ORDER BY step_key) AS BIGINT) AS step_number,
+        CAST(dense_rank() OVER (ORDER BY rank_id) AS BIGINT) AS rank_number
     FROM _step_excess
     WHERE rank_id IS NOT NULL
 ),
