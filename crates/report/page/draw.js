@@ -74,6 +74,7 @@ const axis = (options) => ({
   axisTick: { show: false },
   splitLine: { lineStyle: { color: RULE } },
   nameLocation: "middle",
+  nameGap: 26,
   nameTextStyle: { color: MUTED },
   ...options,
   axisLabel: { color: MUTED, hideOverlap: true, ...options.axisLabel },
@@ -98,8 +99,8 @@ function plot(parent, height, option) {
       animation: false,
       color: PALETTE,
       textStyle: { fontFamily: getComputedStyle(holder).fontFamily },
-      grid: { left: 4, right: option.legend ? 24 : 12, top: option.legend ? 40 : 12, bottom: 4 },
       ...option,
+      grid: { left: 4, right: 24, top: option.legend ? 40 : 12, bottom: 4, outerBounds: { left: 2, bottom: 4 }, ...option.grid },
       legend: option.legend && { top: 0, left: 0, type: "scroll", icon: "roundRect", itemWidth: 12, itemHeight: 12, ...option.legend },
       tooltip: { confine: true, textStyle: { color: INK, fontSize: 13 }, borderColor: RULE, ...option.tooltip },
     });
@@ -141,7 +142,7 @@ const heatMap = ({ value, x, y, range, colours, label }) => (parent, rows) => {
   const columns = Object.keys(rows[0]).filter((column) => !/^[xy]_/.test(column));
   const highest = Math.max(range[1], ...rows.map((row) => row[value]));
   plot(parent, Math.min(540, 110 + 36 * down.count), {
-    grid: { left: 4, right: 12, top: 40, bottom: 4 },
+    grid: { right: 12, top: 40 },
     xAxis: across.axis,
     yAxis: down.axis,
     visualMap: {
@@ -173,7 +174,7 @@ function memory(parent, rows) {
   };
   const highest = Math.max(...pools.map(([first]) => first.peak_live_bytes));
   plot(parent, 300, {
-    grid: { left: 4, right: 48, top: 40, bottom: 4 },
+    grid: { right: 48 },
     legend: {},
     xAxis: timeAxis(),
     yAxis: sizeAxis("bytes", highest),
