@@ -221,3 +221,12 @@ async fn interval_functions_agree_with_sets_of_instants() {
         }
     }
 }
+
+#[test]
+fn a_view_over_a_join_keeps_its_whole_order() {
+    let scratch = Scratch::with(case("training-job").join("capture"));
+    let timeline = scratch.run(["analyze", "lake", "memory_timeline", "--format", "csv"]).expect(0).stdout;
+    // Up to `start_ns`, whose values all have the same number of digits.
+    let keys: Vec<Vec<_>> = timeline.lines().skip(1).map(|row| row.split(',').skip(2).take(6).collect()).collect();
+    assert!(keys.len() > 20 && keys.is_sorted(), "{timeline}");
+}

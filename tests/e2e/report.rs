@@ -67,7 +67,7 @@ fn the_training_job_s_faults_are_drawn() {
     let page = report(&scratch, "lake");
     assert!(page.contains("content=\"default-src 'none';"));
     let memory = rows(&page, "memory");
-    assert!(memory.is_sorted_by_key(|row| row["time_ns"].as_i64()));
+    assert!(memory.len() > 100 && memory.is_sorted_by_key(|row| row["time_ns"].as_i64()));
     let peak = memory.iter().filter_map(|row| row["highest_bytes"].as_i64()).max().unwrap();
     assert_eq!(peak.to_string(), scratch.row("SELECT max(peak_live_bytes) FROM memory_peaks"));
     let Some(content) = drawn(&scratch, &page) else { return };
@@ -132,7 +132,11 @@ fn a_large_job_is_bucketed_without_losing_its_straggler() {
 
     let Some(content) = drawn(&scratch, &page) else { return };
     assert_shows(&content, "links", &["--task-time=l1"]);
-    assert_shows(&content, "samplers", &["No <code>hbm</code> or <code>npu_memory</code> data", "--sys-hardware-mem=on"]);
+    assert_shows(
+        &content,
+        "samplers",
+        &["No <code>hbm</code> or <code>npu_memory</code> data", "--sys-hardware-mem=on"],
+    );
 }
 
 #[test]

@@ -48,6 +48,8 @@ impl Session {
         let config = config.set_bool("datafusion.execution.skip_physical_aggregate_schema_check", true);
         let names = config.options().catalog.clone();
         let context = SessionContext::new_with_config(config);
+        // After a join with a grouped side, this rule drops keys of an ORDER BY that still matter.
+        context.remove_optimizer_rule("eliminate_duplicated_expr");
         functions::register(&context);
 
         let catalog = Arc::new(Catalog::new(context.state_weak_ref(), Box::new(provider)));
