@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anyhow::Context;
 use async_trait::async_trait;
 use ballista_core::execution_plans::execute_physical_plan;
 use ballista_core::extension::SessionConfigExt;
@@ -26,16 +27,16 @@ use npulake::Session;
 use crate::listen::scheduler_address;
 use crate::{MAX_MESSAGE_BYTES, Plan, parcel, rewrite};
 
-/// How many parts each stage has, until `SET datafusion.execution.target_partitions` changes it.
-const PARTITIONS: usize = 16;
+const DEFAULT_PARTITIONS: u16 = 16;
 
 /// Makes a session and its clones run their queries on the scheduler at `url`, such as
-/// `http://localhost:50050`. Nothing is sent before the first query.
+/// `http://localhost:50050`. With `?partitions=N`, each stage has that many parts.
+/// Nothing is sent before the first query.
 pub fn connect(session: &Session, url: &str) -> anyhow::Result<()> {
     let (host, port) = scheduler_address(url)?;
     let state = session.context().state();
     let config = (state.config().clone().upgrade_for_ballista())
-        .with_target_partitions(PARTITIONS)
+        .with_target_partitions(partitions(url)?.into())
         .with_ballista_grpc_client_max_message_size(MAX_MESSAGE_BYTES as usize)
         // Ballista turns this off, which would give results other types than they have locally.
         .set_bool("datafusion.sql_parser.map_string_types_to_utf8view", true);
@@ -47,6 +48,12 @@ pub fn connect(session: &Session, url: &str) -> anyhow::Result<()> {
         .build();
     *session.context().state_ref().write() = connected;
     Ok(())
+}
+
+fn partitions(url: &str) -> anyhow::Result<u16> {
+    let Some((_, query)) = url.split_once('?') else { return Ok(DEFAULT_PARTITIONS) };
+    let count = query.strip_prefix("partitions=").and_then(|count| count.parse().ok());
+    count.filter(|&count| count > 0).context("a scheduler's URL can end only in ?partitions=N, with N from 1 to 65535")
 }
 
 #[derive(Debug)]

@@ -59,6 +59,7 @@ impl Cluster {
             // This port opens once the executor has registered.
             wait_until("an executor listens", || TcpStream::connect(("127.0.0.1", ports[0])).is_ok());
         }
+        this.url += "?partitions=3";
         this.run(&["convert", CAPTURES, "-o", "lake"]);
         this
     }

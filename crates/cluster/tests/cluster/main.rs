@@ -78,7 +78,7 @@ fn the_files_of_other_ranks_are_not_sent() {
 #[test]
 fn killing_servers_gives_the_right_answer_or_a_clear_error() {
     let mut cluster = Cluster::start();
-    let failure = format!("the query failed on the cluster at {}", cluster.url);
+    let failure = format!("the query failed on the cluster at {}", cluster.url.split_once('?').unwrap().0);
     let expected = cluster.run(&["analyze", "lake", "--format=csv"]);
     let mut query = cluster.npulake(&["analyze", "lake", "--format=csv", "--cluster", &cluster.url]).spawn().unwrap();
     let has_results = |entry: &fs::DirEntry| {
