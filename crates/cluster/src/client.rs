@@ -17,6 +17,7 @@ use datafusion::execution::context::QueryPlanner;
 use datafusion::execution::{SendableRecordBatchStream, SessionStateBuilder, TaskContext};
 use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_plan::ExecutionPlan;
+use datafusion::physical_plan::recursive_query::RecursiveQueryExec;
 use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
 use datafusion::physical_plan::streaming::{PartitionStream, StreamingTableExec};
 use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
@@ -70,9 +71,12 @@ impl QueryPlanner for Planner {
     ) -> Result<Plan> {
         let logical = rewrite::inline_subqueries(logical, state).await?;
         let plan = DefaultPhysicalPlanner::default().create_physical_plan(&logical, state).await?;
-        // What these write or measure belongs on this machine.
+        // What these write or measure belongs on this machine, and Ballista has no recursion.
         let is_local = matches!(logical, LogicalPlan::Copy(_) | LogicalPlan::Dml(_) | LogicalPlan::Analyze(_));
-        if is_local || !plan.exists(|node| Ok(reads_parquet(node.as_ref())))? {
+        if is_local
+            || plan.exists(|node| Ok(node.is::<RecursiveQueryExec>()))?
+            || !plan.exists(|node| Ok(reads_parquet(node.as_ref())))?
+        {
             return Ok(plan);
         }
         let plan = plan.transform_up(rewrite::join_loops_in_one_task)?.data.transform_up(parcel::pack)?.data;

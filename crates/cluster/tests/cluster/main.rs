@@ -44,6 +44,8 @@ fn other_statements_give_the_local_result() {
         "SELECT count(*) FROM tasks",
         "SELECT rank_id, name, start_ns FROM kernels ORDER BY 3, 1, 2",
         "SELECT 1 AS one",
+        "WITH RECURSIVE r AS (SELECT min(rank_id) AS n FROM tasks UNION ALL SELECT n + 1 FROM r WHERE n < 3)
+         SELECT sum(n) FROM r",
         "SELECT count(*) FILTER (WHERE duration_ns > (SELECT avg(duration_ns) FROM tasks)) FROM kernels",
         "SELECT count(*) FROM captures c FULL JOIN tasks t ON t.rank_id > c.rank_id",
         "SELECT table_name FROM information_schema.tables ORDER BY 1",
