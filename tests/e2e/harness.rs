@@ -30,7 +30,8 @@ pub fn available(what: &str, is_there: bool) -> bool {
     if !is_there {
         assert!(env::var_os("NPULAKE_NO_SKIPS").is_none(), "{what} is missing");
         // Unlike `eprintln!`, this is not captured.
-        writeln!(std::io::stderr(), "SKIPPED {}: needs {what}", std::thread::current().name().unwrap()).unwrap();
+        let note = format!("SKIPPED {}: needs {what}\n", std::thread::current().name().unwrap());
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
     }
     is_there
 }
