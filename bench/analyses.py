@@ -75,6 +75,8 @@ def views(bench: Bench, shapes: Sequence[tuple[int, int]]) -> None:
         shutil.rmtree(path)
         column |= {"`convert --memory-limit 1GB`": convert, "the summary": summary}
         column["summary / convert"] = f"{summary.seconds / convert.seconds:.2f}"
+        report = bench.time([bench.npulake, "report", bench.lake, "-o", bench.work / "report.html"], repeats=1)
+        column |= {"the report": report, "report / summary": f"{report.seconds / summary.seconds:.2f}"}
         for name in view_names(bench):
             column[f"`{name}`"] = bench.time([bench.npulake, "analyze", bench.lake, name], repeats=1)
         columns.append(column)

@@ -52,7 +52,8 @@ def exports(bench: Bench) -> Iterator[Sequence[object]]:
         export = bench.time([bench.npulake, "export", "msprof", bench.lake, "-o", out], out, repeats=2)
         peer = bench.time(["mspark", next(path.rglob("PROF_*")), "--out-dir", out, "--flat"], out, repeats=1)
         shutil.rmtree(out)
-        yield name, export, peer, f"{peer.seconds / (convert.seconds + export.seconds):.1f}"
+        trace = bench.time([bench.npulake, "export", "trace", bench.lake, "-o", bench.work / "trace"], repeats=1)
+        yield name, export, peer, f"{peer.seconds / (convert.seconds + export.seconds):.1f}", trace
 
 
 def main(bench: Bench) -> None:
@@ -60,5 +61,5 @@ def main(bench: Bench) -> None:
         raise SystemExit("the peer is missing: cargo install mspark")
     header = ["Input", "Raw size", "convert", "mspark --outputs csv", "Times faster", "Memory / raw size"]
     print_table("Conversion", [*header, "Gain over one thread", "A simple query"], conversions(bench))
-    header = ["Input", "export msprof", "mspark, all outputs", "Times faster, with convert"]
-    print_table("The vendor's files", header, exports(bench))
+    header = ["Input", "export msprof", "mspark, all outputs", "Times faster, with convert", "export trace"]
+    print_table("Exports", header, exports(bench))
