@@ -74,13 +74,13 @@ pub fn discover(inputs: &[impl AsRef<Path>]) -> Result<Discovery, DiscoverError>
         let path = input.canonicalize().map_err(cannot_read)?;
         match path.parent().filter(|_| path.is_file()) {
             Some(parent) => selections.entry(parent.into()).or_insert((input, Vec::new())).1.push(path),
-            None => walk.expect(input, |walk| if path.is_dir() { walk.directory(&path) } else { Ok(()) })?,
+            None => walk.expect(input, |walk| if path.is_dir() { walk.directory(&path, &path) } else { Ok(()) })?,
         }
     }
     for (path, (input, files)) in selections {
         let files = files.into_iter().sorted().dedup().collect();
         walk.expect(input, |walk| {
-            if walk.is_new(&path)? {
+            if walk.is_new(&path) {
                 walk.search(&Folder { path, files, folders: Vec::new(), is_selection: true });
             }
             Ok(())
@@ -97,7 +97,7 @@ pub fn discover(inputs: &[impl AsRef<Path>]) -> Result<Discovery, DiscoverError>
 /// What the finders find below a directory of npulake's own.
 pub(crate) fn find_below(directory: &Path) -> io::Result<Vec<Found>> {
     let mut walk = Walk::default();
-    walk.directory(directory)?;
+    walk.directory(directory, &directory.canonicalize()?)?;
     Ok(richest_first(walk.found).collect())
 }
 
@@ -133,24 +133,30 @@ impl Walk {
         Ok(())
     }
 
-    fn directory(&mut self, path: &Path) -> io::Result<()> {
-        if !self.is_new(path)? {
+    /// `real` is `path` with its links resolved.
+    fn directory(&mut self, path: &Path, real: &Path) -> io::Result<()> {
+        if !self.is_new(real) {
             return Ok(());
         }
         let folder = Folder::list(path)?;
         self.search(&folder);
         for child in folder.folders {
-            if let Err(cause) = self.directory(&child) {
+            // Resolving costs a system call for each part of a path.
+            let resolved = match child.file_name() {
+                Some(name) if !child.is_symlink() => Ok(real.join(name)),
+                _ => child.canonicalize(),
+            };
+            if let Err(cause) = resolved.and_then(|real| self.directory(&child, &real)) {
                 self.unreadable.push((child, cause));
             }
         }
         Ok(())
     }
 
-    fn is_new(&mut self, path: &Path) -> io::Result<bool> {
-        let is_new = self.visited.insert(path.canonicalize()?);
+    fn is_new(&mut self, real: &Path) -> bool {
+        let is_new = self.visited.insert(real.into());
         self.revisits += usize::from(!is_new);
-        Ok(is_new)
+        is_new
     }
 
     fn search(&mut self, folder: &Folder) {

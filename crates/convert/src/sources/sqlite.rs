@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::{array, fs, io};
 
 use foldhash::HashMap;
@@ -21,6 +22,8 @@ pub(crate) struct Database {
     uri: String,
     /// Each table's columns, by its name in upper case. Views are left out: they could run for ever.
     tables: HashMap<String, Vec<String>>,
+    /// Kept for the next scan, since a new connection parses the whole schema again.
+    idle: Mutex<Vec<Connection>>,
     _copy: Option<TempDir>,
 }
 
@@ -50,8 +53,10 @@ impl Database {
 
     /// Opens the main file alone, which is always quick but may miss the latest changes.
     pub fn open_without_journal(path: &Path) -> Result<Self, String> {
-        let mut database = Self { uri: immutable_uri(path), tables: HashMap::default(), _copy: None };
-        database.tables = database.list_tables().map_err(|error| format!("cannot be opened as SQLite ({error})"))?;
+        let mut database =
+            Self { uri: immutable_uri(path), tables: HashMap::default(), idle: Mutex::default(), _copy: None };
+        database.tables =
+            database.with_connection(list_tables).map_err(|error| format!("cannot be opened as SQLite ({error})"))?;
         Ok(database)
     }
 
@@ -90,7 +95,7 @@ impl Database {
         };
         let query = format!("SELECT {} FROM {} NOT INDEXED", columns.map(select).join(", "), quoted(table));
         let mut count = 0;
-        let scanned = self.connect().and_then(|connection| {
+        let scanned = self.with_connection(|connection| {
             let mut statement = connection.prepare(&query)?;
             let mut rows = statement.raw_query();
             while let Some(row) = rows.next()? {
@@ -108,8 +113,18 @@ impl Database {
     /// A column's value in the first row of a table.
     pub fn first_integer(&self, table: &str, column: &str) -> Option<i64> {
         let query = format!("SELECT {} FROM {} LIMIT 1", quoted(column), quoted(table));
-        let connection = self.connect().ok().filter(|_| self.has_table(table))?;
-        connection.query_row(&query, [], |row| Ok(Value(row.get_ref(0)?).integer())).ok()?
+        let read =
+            |connection: &Connection| connection.query_row(&query, [], |row| Ok(Value(row.get_ref(0)?).integer()));
+        self.has_table(table).then(|| self.with_connection(read))?.ok()?
+    }
+
+    fn with_connection<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> rusqlite::Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let reused = idle().pop();
+        let connection = reused.map_or_else(|| self.connect(), Ok)?;
+        let result = work(&connection)?;
+        idle().push(connection);
+        Ok(result)
     }
 
     fn connect(&self) -> rusqlite::Result<Connection> {
@@ -119,16 +134,15 @@ impl Database {
         connection.execute_batch("PRAGMA writable_schema = ON")?;
         Ok(connection)
     }
+}
 
-    fn list_tables(&self) -> rusqlite::Result<HashMap<String, Vec<String>>> {
-        let connection = self.connect()?;
-        let mut statement = connection.prepare(
-            "SELECT upper(t.name), c.name FROM sqlite_schema t, pragma_table_info(t.name) c
-             WHERE t.type = 'table' AND t.rootpage > 0",
-        )?;
-        let pairs: Vec<(String, String)> = statement.query_map([], |row| row.try_into())?.try_collect()?;
-        Ok(pairs.into_iter().into_group_map().into_iter().collect())
-    }
+fn list_tables(connection: &Connection) -> rusqlite::Result<HashMap<String, Vec<String>>> {
+    let mut statement = connection.prepare(
+        "SELECT upper(t.name), c.name FROM sqlite_schema t, pragma_table_info(t.name) c
+         WHERE t.type = 'table' AND t.rootpage > 0",
+    )?;
+    let pairs: Vec<(String, String)> = statement.query_map([], |row| row.try_into())?.try_collect()?;
+    Ok(pairs.into_iter().into_group_map().into_iter().collect())
 }
 
 impl<'a> Value<'a> {

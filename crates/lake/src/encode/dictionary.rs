@@ -8,7 +8,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Int32Type, Int64Type, UInt32Type};
 use arrow_array::{Array, DictionaryArray};
 use arrow_buffer::NullBuffer;
-use parquet::basic::{Compression, Encoding, Type as Physical};
+use parquet::basic::{Encoding, Type as Physical};
 use parquet::column::page::{CompressedPage, Page, PageWriteSpec, PageWriter};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
@@ -18,8 +18,8 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::Chunk;
+use super::compression::{Compressing, codec};
 
-const ZSTD_LEVEL: i32 = 1;
 /// Longer texts, such as stacks, would fill the footer and prune nothing.
 const MAX_STATISTIC_BYTES: usize = 128;
 
@@ -165,10 +165,9 @@ fn assemble(
     statistics: Statistics,
 ) -> Result<Chunk> {
     let mut sink = TrackedWrite::new(Vec::new());
-    let mut writer = SerializedPageWriter::new(&mut sink);
+    let mut writer = Compressing(SerializedPageWriter::new(&mut sink));
     let mut write = |plain: &[u8], page: &dyn Fn(bytes::Bytes) -> Page| -> Result<PageWriteSpec> {
-        let compressed = zstd::bulk::compress(plain, ZSTD_LEVEL)?;
-        writer.write_page(CompressedPage::new(page(compressed.into()), plain.len()))
+        writer.write_page(CompressedPage::new(page(plain.to_vec().into()), plain.len()))
     };
 
     let encoding = if dictionary.is_some() { Encoding::RLE_DICTIONARY } else { Encoding::PLAIN };
@@ -193,7 +192,7 @@ fn assemble(
     let bytes = sink.into_inner()?;
     let uncompressed = data.uncompressed_size + dictionary.as_ref().map_or(0, |page| page.uncompressed_size);
     let metadata = ColumnChunkMetaData::builder(column.clone())
-        .set_compression(Compression::ZSTD(Default::default()))
+        .set_compression(codec())
         .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, encoding])
         .set_num_values(rows as i64)
         .set_total_compressed_size(bytes.len() as i64)

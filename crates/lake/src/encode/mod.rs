@@ -4,6 +4,7 @@
 //! `parquet`'s Arrow writer would hash each of them again, so [`dictionary`] writes those columns
 //! from the dictionaries that the batches already have. [`numbers`] leaves the rest to `parquet`.
 
+mod compression;
 mod dictionary;
 mod numbers;
 
@@ -17,7 +18,7 @@ use arrow_array::cast::AsArray;
 use bytes::Bytes;
 use npulake_schemas::{Batch, Table};
 use parquet::arrow::ArrowSchemaConverter;
-use parquet::basic::{Compression, Encoding, Type as Physical};
+use parquet::basic::{Encoding, Type as Physical};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
 use parquet::file::metadata::SortingColumn;
@@ -85,7 +86,6 @@ fn properties(table: &Table, schema: &SchemaDescriptor) -> WriterPropertiesPtr {
     let order =
         time.map(|index| vec![SortingColumn { column_idx: index as i32, descending: false, nulls_first: false }]);
     let mut builder = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(Default::default()))
         .set_dictionary_enabled(false)
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true)

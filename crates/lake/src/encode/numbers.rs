@@ -12,10 +12,11 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::Chunk;
+use super::compression::{Compressing, codec};
 
 pub(super) fn encode(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, array: &dyn Array) -> Result<Chunk> {
     let mut sink = TrackedWrite::new(Vec::new());
-    let pages = Box::new(SerializedPageWriter::new(&mut sink));
+    let pages = Box::new(Compressing(SerializedPageWriter::new(&mut sink)));
     let mut writer = get_column_writer(column.clone(), properties.clone(), pages);
     let nulls = array.nulls();
     match &mut writer {
@@ -25,7 +26,8 @@ pub(super) fn encode(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, a
         ColumnWriter::BoolColumnWriter(it) => write(it, &Vec::from_iter(array.as_boolean().values()), nulls),
         _ => Err(ParquetError::General(format!("{} holds no numbers", column.name()))),
     }?;
-    let summary = writer.close()?;
+    let mut summary = writer.close()?;
+    summary.metadata = summary.metadata.into_builder().set_compression(codec()).build()?;
     Ok(Chunk { bytes: sink.into_inner()?.into(), summary })
 }
 
