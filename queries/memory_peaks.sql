@@ -9,27 +9,15 @@
 -- column final_live_bytes: What was allocated after the last event.
 -- column peak_reserved_bytes: The most that the pool held from the driver.
 -- column allocation_count: The number of allocations.
-WITH pools AS (
-    SELECT
-        run_name, capture_id, rank_id, device_id, source, pool,
-        max(allocated_bytes) AS peak_live_bytes,
-        first_value(time_ns ORDER BY allocated_bytes DESC NULLS LAST, time_ns) AS peak_ns,
-        last_value(allocated_bytes ORDER BY event_id) FILTER (WHERE allocated_bytes IS NOT NULL) AS final_live_bytes,
-        max(reserved_bytes) AS peak_reserved_bytes,
-        count(*) FILTER (WHERE event = 'alloc') AS allocation_count
-    FROM memory_events
-    WHERE NOT starts_with(pool, 'HOST')
-    GROUP BY run_name, capture_id, rank_id, device_id, source, pool
-),
-ranked AS (
+WITH ranked AS (
     SELECT
         *,
         row_number() OVER (
-            PARTITION BY run_name, capture_id, device_id, source
+            PARTITION BY run_name, capture_id, rank_id, device_id, source
             ORDER BY pool IN ('PTA', 'MINDSPORE', 'ATB', 'GE') DESC, peak_live_bytes DESC NULLS LAST, pool
         ) AS place
-    FROM pools
-    WHERE coalesce(peak_live_bytes, peak_reserved_bytes) IS NOT NULL
+    FROM memory_totals
+    WHERE NOT starts_with(pool, 'HOST') AND coalesce(peak_live_bytes, peak_reserved_bytes) IS NOT NULL
 )
 SELECT
     run_name, capture_id, rank_id, device_id, source, pool,
