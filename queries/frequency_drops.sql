@@ -23,12 +23,12 @@ WITH ends AS (
 periods AS (
     SELECT
         run_name, capture_id, rank_id, device_id, frequency_mhz,
-        coalesce(rated_mhz, max(frequency_mhz) OVER (PARTITION BY run_name, capture_id, device_id)) AS rated_mhz,
+        coalesce(rated_mhz, max(frequency_mhz) OVER (PARTITION BY run_name, capture_id, rank_id, device_id)) AS rated_mhz,
         lag(frequency_mhz) OVER die AS previous_mhz,
         time_ns AS start_ns,
         coalesce(lead(time_ns) OVER die, end_ns) AS end_ns
     FROM core_frequency LEFT JOIN ends USING (run_name, capture_id, device_id)
-    WINDOW die AS (PARTITION BY run_name, capture_id, device_id, die_id ORDER BY time_ns)
+    WINDOW die AS (PARTITION BY run_name, capture_id, rank_id, device_id, die_id ORDER BY time_ns)
 ),
 drops AS (
     SELECT

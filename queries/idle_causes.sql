@@ -36,7 +36,7 @@ causes AS (
         coalesce(total_ns, free_ns - coalesce(sum(total_ns) OVER device, 0)) AS total_ns,
         sum(free_ns) OVER device AS free_ns
     FROM (SELECT * FROM listed UNION ALL BY NAME SELECT * FROM free)
-    WINDOW device AS (PARTITION BY run_name, capture_id, device_id)
+    WINDOW device AS (PARTITION BY run_name, capture_id, rank_id, device_id)
 )
 SELECT
     run_name, capture_id, rank_id, device_id, cause, call, python_frame, count, total_ns,

@@ -12,7 +12,7 @@
 -- column max_ns: The longest run.
 SELECT
     run_name, capture_id, rank_id, device_id, name, op_type, core_type, count, total_ns,
-    total_ns / CAST(nullif(sum(total_ns) OVER (PARTITION BY run_name, capture_id, device_id), 0) AS DOUBLE) AS total_ratio,
+    total_ns / CAST(nullif(sum(total_ns) OVER (PARTITION BY run_name, capture_id, rank_id, device_id), 0) AS DOUBLE) AS total_ratio,
     min_ns,
     total_ns / CAST(count AS DOUBLE) AS mean_ns,
     max_ns

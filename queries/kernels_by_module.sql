@@ -19,7 +19,7 @@ WITH totals AS (
 )
 SELECT
     run_name, capture_id, rank_id, device_id, module, count, total_ns,
-    total_ns / CAST(nullif(sum(total_ns) OVER (PARTITION BY run_name, capture_id, device_id), 0) AS DOUBLE) AS total_ratio,
+    total_ns / CAST(nullif(sum(total_ns) OVER (PARTITION BY run_name, capture_id, rank_id, device_id), 0) AS DOUBLE) AS total_ratio,
     max_ns
 FROM totals
 ORDER BY total_ns DESC, run_name, rank_id, capture_id, device_id, module

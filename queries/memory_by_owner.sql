@@ -34,7 +34,7 @@ levels AS (
     SELECT
         *,
         sum(bytes) OVER (
-            PARTITION BY run_name, capture_id, device_id, pool, process_id, owner
+            PARTITION BY run_name, capture_id, rank_id, device_id, pool, process_id, owner
             ORDER BY event_id ROWS UNBOUNDED PRECEDING
         ) AS live_bytes
     FROM changes

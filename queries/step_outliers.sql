@@ -24,13 +24,13 @@ WITH excesses AS (
         free_ns - CAST(median(free_ns) OVER device AS BIGINT) AS excess_free_ns
     FROM step_times
     WHERE NOT is_partial
-    WINDOW device AS (PARTITION BY run_name, capture_id, device_id)
+    WINDOW device AS (PARTITION BY run_name, capture_id, rank_id, device_id)
 ),
 spreads AS (
     SELECT
         *,
         duration_ns - excess_ns AS median_ns,
-        median(abs(excess_ns)) OVER (PARTITION BY run_name, capture_id, device_id) AS deviation_ns
+        median(abs(excess_ns)) OVER (PARTITION BY run_name, capture_id, rank_id, device_id) AS deviation_ns
     FROM excesses
 )
 SELECT

@@ -73,6 +73,13 @@ fn a_query_for_one_rank_opens_no_other_rank_s_files() {
     scratch.convert("in").expect(0);
     fs::remove_file(&files_in(&scratch.path("lake/kernels"))[0]).unwrap();
     assert_eq!(scratch.row("SELECT count(name) FROM kernels k WHERE k.rank_id = 1 AND duration_ns > 0"), "45");
+
+    // The filter has to pass the views' windows.
+    fs::remove_file(&files_in(&scratch.path("lake/kernel_totals"))[0]).unwrap();
+    for view in ["kernel_statistics", "op_type_statistics", "kernels_by_module", "kernels_by_torch_op"] {
+        let sql = format!("SELECT sum(count), round(sum(total_ratio), 6) FROM {view} WHERE rank_id = 1");
+        assert_eq!(scratch.row(&sql), "45,1.0");
+    }
 }
 
 #[test]
