@@ -15,6 +15,7 @@ mod catalog;
 mod error;
 mod functions;
 mod lake_table;
+mod memory;
 mod parameters;
 mod session;
 

@@ -15,6 +15,7 @@ use npulake_schemas::Table;
 
 use crate::catalog::Catalog;
 use crate::lake_table::LakeTable;
+use crate::memory::SharedPool;
 use crate::{Result, functions, parameters, suggest};
 
 /// A snapshot of a lake that answers SQL. Clones share their views and parameters.
@@ -63,13 +64,20 @@ impl Session {
     pub fn limit_memory(&self, bytes: u64) -> Result<()> {
         // Scans, results and the program itself are not counted in the pool.
         const POOL_SHARE: f64 = 0.6;
+        // With less for each partition, or more files in a merge, a sort finds no room to merge in.
+        const PARTITION_BYTES: usize = 128 << 20;
+        const FILES_PER_MERGE: usize = 8;
+
+        let (state, pool) = (self.context.state(), (bytes as f64 * POOL_SHARE) as usize);
+        let partitions = (pool / PARTITION_BYTES).clamp(1, state.config().target_partitions());
         let runtime = RuntimeEnvBuilder::from_runtime_env(&self.context.runtime_env())
-            .with_memory_limit(usize::try_from(bytes).unwrap_or(usize::MAX), POOL_SHARE)
+            .with_memory_pool(Arc::new(SharedPool::new(pool, partitions)))
+            .with_max_spill_merge_fan_in(FILES_PER_MERGE)
             .with_temp_file_path(tempfile::env::temp_dir())
             .build_arc()?;
-        let state = self.context.state_ref();
-        let limited = SessionStateBuilder::new_from_existing(self.context.state()).with_runtime_env(runtime).build();
-        *state.write() = limited;
+        let mut limited = SessionStateBuilder::new_from_existing(state).with_runtime_env(runtime).build();
+        limited.config_mut().options_mut().execution.target_partitions = partitions;
+        *self.context.state_ref().write() = limited;
         Ok(())
     }
 
