@@ -9,6 +9,7 @@ mod commits;
 mod communication;
 mod docs;
 mod exported;
+mod formats;
 mod framework;
 mod harness;
 mod host_usage;
