@@ -26,6 +26,7 @@ class Stream:
     times: Sequence[int] = ()
     ids: Sequence[int] = ()
     time_bytes: int = 8
+    has_split_stamps: bool = False
 
 
 STREAMS = [
@@ -42,7 +43,7 @@ STREAMS = [
     Stream("ccu0.instr", "chip15-ccu", 64, (32, 42, 50), (60,)),
     Stream("ccu0.stat", "chip15-ccu", 2816),
     Stream("instr.group_1_aic", "chip5-biu", 96),
-    Stream("instr.biu_perf_group", "chip15-biu", 4),
+    Stream("instr.biu_perf_group", "chip15-biu", 4, has_split_stamps=True),
     Stream("stars_soc_profile.data", "chip5-stars-samples", 64, (8,)),
     Stream("stars_soc_profile.data", "chip15-stars-samples", 64, (8,)),
     Stream("qos.data", "chip5-stars-samples", 64, (16,)),
@@ -69,7 +70,18 @@ def repeated(stream: Stream, data: bytes) -> bytes:
             column += np.where(column != 0, copy * period, 0).astype(column.dtype)
     for at in stream.ids:
         tiles[:, at : at + 4].view("<u4")[:, 0] += (copy * 100).astype(np.uint32)
+    if stream.has_split_stamps:
+        advance_split_stamps(tiles.view("<u2"), copy, len(records))
     return tiles.tobytes()
+
+
+def advance_split_stamps(words: np.ndarray, copy: np.ndarray, per_copy: int) -> None:
+    """The 950's core trace spreads each time over the low halves of four words of kind 14."""
+    places = np.flatnonzero((words[:, 1] >> 12 == 14) & (words[:, 1] != 0xEFFF)).reshape(-1, 4)
+    ticks = np.ascontiguousarray(words[places, 0]).view("<i8")[:, 0]
+    # No word is more than 65,535 cycles after the one before, and a cycle is shorter than a tick.
+    period = int(np.ptp(ticks)) + 65_535 * per_copy
+    words[places, 0] = (ticks + copy[places[:, 0]] * period).view("<u2").reshape(-1, 4)
 
 
 def write_capture(stream: Stream, capture: Path) -> None:

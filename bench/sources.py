@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from bench.conversion import tiled
@@ -49,7 +49,7 @@ def exported(bench: Bench, folder: Path, name: str, file: str) -> Path:
 
 def texts(bench: Bench) -> Iterator[Sequence[object]]:
     folder = bench.work / "text"
-    inputs = {
+    inputs: dict[str, Callable[[], Path]] = {
         "GE memory log": lambda: repeat_into(folder, min((CASES / "ge-memory-log").rglob("*.log"))),
         "msMonitor JSONL": lambda: repeat_into(folder, max((CASES / "msmonitor-jsonl").rglob("*.jsonl*"))),
         "op_summary.csv": lambda: exported(bench, folder, "qwen-1m", "op_summary.csv"),

@@ -38,7 +38,7 @@ impl Chart {
 }
 
 /// The views that a query reads.
-fn views_in<'a>(sql: &'a str) -> impl Iterator<Item = &'a View> {
+fn views_in(sql: &str) -> impl Iterator<Item = &View> {
     let words = sql.split(|it: char| !it.is_alphanumeric() && it != '_');
     let pairs = words.clone().zip(words.skip(1));
     pairs.filter(|(keyword, _)| ["FROM", "JOIN"].contains(keyword)).filter_map(|(_, name)| View::named(name))
