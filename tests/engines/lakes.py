@@ -45,8 +45,8 @@ class Npulake:
         self.run(jobs / "torch", "--torch", "--sample-every=1000", program="npulake-synth")
         self.run(jobs / "long", "--ranks=1", "--steps=100", "--layers=100", program="npulake-synth")
         write_many_names(jobs / "names")
-        for case in sorted(CASES.iterdir()):
-            self.run("convert", case / "capture", "-o", lake, "--run", f"case-{case.name}")
+        for capture in sorted(CASES.glob("*/capture")):
+            self.run("convert", capture, "-o", lake, "--run", f"case-{capture.parent.name}")
         for job in sorted(jobs.iterdir()):
             self.run("convert", job, "-o", lake, "--run", job.name)
         return lake
