@@ -7,7 +7,7 @@
 -- column src_rank_id: The rank that ran the transfers.
 -- column dst_rank_id: Its peer.
 -- column link_type: The link, such as `HCCS` or `ROCE`.
--- column count: The number of transfers.
+-- column count: The number of transfers. Null if the input has only the vendor's communication matrix.
 -- column size_bytes: What they moved.
 -- column transfer_ns: How long their data was under way, summed.
 -- column rate_bytes_per_s: The one over the other.

@@ -1,6 +1,7 @@
 -- Which links are slower than their kind: one row per link and direction. Each is compared with links
 -- of the same type, on messages of the same size. The yardstick is their better quartile, so it holds
--- even if half of them are slow.
+-- even if half of them are slow. The vendor's communication matrix has no message sizes, so there links are
+-- compared that moved about as much in a step, for the same kind of operator.
 --
 -- needs comm_tasks: Record a distributed job with msprof --hccl=on --task-time=l1, or torch_npu's
 --   ProfilerLevel.Level1.
@@ -16,7 +17,7 @@ WITH compared AS (
     SELECT
         *,
         size_bytes * percentile_cont(transfer_ns / CAST(size_bytes AS DOUBLE), 0.25)
-            OVER (PARTITION BY run_name, link_type, size_class) AS usual_ns
+            OVER (PARTITION BY run_name, link_type, size_class, op_type) AS usual_ns
     FROM _link_transfers
 )
 SELECT
