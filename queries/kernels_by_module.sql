@@ -8,18 +8,9 @@
 -- column total_ns: Their summed duration.
 -- column total_ratio: That sum, as a share of all kernels' on the device.
 -- column max_ns: The longest.
-WITH totals AS (
-    SELECT
-        run_name, capture_id, rank_id, device_id, module,
-        count(*) AS count,
-        sum(duration_ns) AS total_ns,
-        max(duration_ns) AS max_ns
-    FROM kernels
-    GROUP BY run_name, capture_id, rank_id, device_id, module
-)
 SELECT
-    run_name, capture_id, rank_id, device_id, module, count, total_ns,
-    total_ns / CAST(nullif(sum(total_ns) OVER (PARTITION BY run_name, capture_id, rank_id, device_id), 0) AS DOUBLE) AS total_ratio,
-    max_ns
-FROM totals
+    run_name, capture_id, rank_id, device_id, module,
+    sum(count) AS count, sum(total_ns) AS total_ns, sum(total_ns) / max(device_ns) AS total_ratio, max(max_ns) AS max_ns
+FROM _kernel_origins
+GROUP BY run_name, capture_id, rank_id, device_id, module
 ORDER BY total_ns DESC, run_name, rank_id, capture_id, device_id, module
