@@ -48,6 +48,10 @@ impl Column {
         })
     }
 
+    pub fn all(batch: &RecordBatch) -> Result<Vec<Self>> {
+        batch.columns().iter().map(Self::new).collect()
+    }
+
     #[inline]
     pub fn get(&self, row: usize) -> Cell<'_> {
         match self {

@@ -11,6 +11,7 @@ pub mod msprof;
 mod pipeline;
 mod portable;
 mod results;
+mod rows;
 mod script;
 pub mod trace;
 

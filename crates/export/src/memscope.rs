@@ -3,15 +3,15 @@
 use std::io;
 use std::path::Path;
 
-use futures::TryStreamExt;
 use npulake_lake::{Commit, Lake};
 use npulake_query::Session;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, params_from_iter};
 
 use crate::Result;
-use crate::cells::{Cell, Column};
+use crate::cells::Cell;
 use crate::pipeline::NewFile;
+use crate::rows::{each_row, rows};
 
 /// The columns are in the order of the table's. SQLite makes the JSON, so that it is escaped.
 const EVENTS: &str = "
@@ -65,38 +65,28 @@ async fn fill(session: &Session, path: &Path) -> Result<()> {
     let database = Connection::open(path)?;
     // The file is a draft until it is whole, so it needs no journal.
     database.execute_batch(&format!("PRAGMA journal_mode = OFF; BEGIN; {CREATE_EVENTS}"))?;
-    copy(session, EVENTS, &database, INSERT_EVENT).await?;
+    copy::<14>(session, EVENTS, &database, INSERT_EVENT).await?;
 
-    for batch in session.sql(PROCESSES).await?.collect().await? {
-        let processes = Column::new(batch.column(0))?;
-        for process in (0..batch.num_rows()).filter_map(|row| processes.get(row).integer()) {
-            let table = format!("\"python_trace_{process}\"");
-            database.execute_batch(&format!(
-                r#"CREATE TABLE {table} (
-                    "FuncInfo" TEXT, "StartTime(ns)" TEXT, "EndTime(ns)" TEXT, "Thread Id" INTEGER, "Process Id" INTEGER
-                )"#
-            ))?;
-            let calls = format!(
-                "SELECT name, start_ns, end_ns, thread_id, process_id FROM python_calls
-                 WHERE kind <> 'gc' AND coalesce(process_id, 0) = {process} ORDER BY python_call_id"
-            );
-            copy(session, &calls, &database, &format!("INSERT INTO {table} VALUES (?, ?, ?, ?, ?)")).await?;
-        }
+    for process in rows(session, PROCESSES, |[process]| process.integer().unwrap_or(0)).await? {
+        let table = format!("\"python_trace_{process}\"");
+        database.execute_batch(&format!(
+            r#"CREATE TABLE {table} (
+                "FuncInfo" TEXT, "StartTime(ns)" TEXT, "EndTime(ns)" TEXT, "Thread Id" INTEGER, "Process Id" INTEGER
+            )"#
+        ))?;
+        let calls = format!(
+            "SELECT name, start_ns, end_ns, thread_id, process_id FROM python_calls
+             WHERE kind <> 'gc' AND coalesce(process_id, 0) = {process} ORDER BY python_call_id"
+        );
+        copy::<5>(session, &calls, &database, &format!("INSERT INTO {table} VALUES (?, ?, ?, ?, ?)")).await?;
     }
     Ok(database.execute_batch("COMMIT")?)
 }
 
-/// Runs `insert` with each row of `query`.
-async fn copy(session: &Session, query: &str, database: &Connection, insert: &str) -> Result<()> {
-    let mut batches = session.sql(query).await?.execute_stream().await?;
+/// Runs `insert` with each row of `query`, which has `N` columns.
+async fn copy<const N: usize>(session: &Session, query: &str, database: &Connection, insert: &str) -> Result<()> {
     let mut insert = database.prepare(insert)?;
-    while let Some(batch) = batches.try_next().await? {
-        let columns = batch.columns().iter().map(Column::new).collect::<Result<Vec<_>>>()?;
-        for row in 0..batch.num_rows() {
-            insert.execute(params_from_iter(columns.iter().map(|column| value(column.get(row)))))?;
-        }
-    }
-    Ok(())
+    each_row::<N>(session, query, |row| Ok(insert.execute(params_from_iter(row.map(value))).map(drop)?)).await
 }
 
 fn value(cell: Cell) -> ValueRef {

@@ -24,6 +24,11 @@ impl Script {
         scripts.filter(applies).collect()
     }
 
+    /// Where its events go among those of other scripts.
+    pub fn sort_index(&self) -> u32 {
+        self.header("sort_index").and_then(|index| index.parse().ok()).unwrap_or(0)
+    }
+
     pub fn header(&self, key: &str) -> Option<&'static str> {
         self.sql
             .lines()

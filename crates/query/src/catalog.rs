@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use async_trait::async_trait;
 use datafusion::catalog::view::ViewTable;
@@ -12,7 +12,7 @@ use datafusion::execution::SessionState;
 use datafusion::logical_expr::{LogicalPlan, TableType};
 use npulake_queries::View;
 use npulake_schemas::{TABLES, Table};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 
 use crate::parameters;
 
@@ -38,7 +38,7 @@ impl Catalog {
     }
 
     pub fn set_parameter(&self, name: &str, value: ScalarValue) {
-        let mut views = self.views();
+        let mut views = self.views.lock();
         views.settings.insert(name.into(), value);
         views.planned.clear();
     }
@@ -49,7 +49,7 @@ impl Catalog {
     }
 
     async fn view(&self, view: &'static View) -> Result<Arc<dyn TableProvider>> {
-        if let Some(planned) = self.views().planned.get(view.name) {
+        if let Some(planned) = self.views.lock().planned.get(view.name) {
             return Ok(planned.clone());
         }
         let state =
@@ -60,12 +60,8 @@ impl Catalog {
             plan => plan,
         };
         let planned = Arc::new(ViewTable::new(plan, Some(view.sql.into())));
-        self.views().planned.insert(view.name, planned.clone());
+        self.views.lock().planned.insert(view.name, planned.clone());
         Ok(planned)
-    }
-
-    fn views(&self) -> MutexGuard<'_, Views> {
-        self.views.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -81,7 +77,7 @@ impl SchemaProvider for Catalog {
         } else if let Some(view) = View::named(name) {
             self.view(view).await.map(Some)
         } else if name == parameters::VIEW {
-            Ok(Some(Arc::new(ViewTable::new(parameters::plan(&self.views().settings)?, None))))
+            Ok(Some(Arc::new(ViewTable::new(parameters::plan(&self.views.lock().settings)?, None))))
         } else {
             self.own.table(name).await
         }

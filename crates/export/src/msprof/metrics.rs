@@ -1,15 +1,12 @@
 //! The columns that depend on the chip and the PMU metric group, in `op_summary.csv` and in the two
 //! files of sample-based mode.
 
-use datafusion::arrow::array::RecordBatch;
-use futures::TryStreamExt;
 use npulake_format::device::{Core, Formula, Metric, Pipe, Setup};
 use npulake_format::{Chip, Scheduler};
 use npulake_query::Session;
 
 use crate::Result;
-use crate::cells::Column;
-use crate::pipeline::rendered;
+use crate::rows::text;
 
 const IS_MEASURED: &str = "coalesce(aic_cycles, aiv_cycles, aic_icache_miss_rate, aiv_icache_miss_rate) IS NOT NULL";
 
@@ -29,23 +26,19 @@ pub(super) struct Metrics {
 
 impl Metrics {
     pub async fn of(session: &Session) -> Result<Self> {
-        let first = async |sql: &str| {
-            let text = |batch: &RecordBatch| Ok(Column::new(batch.column(0))?.get(0).text().map(String::from));
-            Result::Ok(rendered(session.sql(sql).await?, text).await?.try_next().await?.flatten())
-        };
         let group_of = |rows| {
             format!("SELECT metric_group FROM devices WHERE device_id IN (SELECT device_id FROM {rows} LIMIT 1)")
         };
-        let of_kernels = first(&group_of(format!("kernels WHERE {IS_MEASURED}"))).await?;
+        let of_kernels = text(session, &group_of(format!("kernels WHERE {IS_MEASURED}"))).await?;
         let measures_kernels = of_kernels.is_some();
-        let group = of_kernels.or(first(&group_of("core_metrics".into())).await?).unwrap_or_default();
+        let group = of_kernels.or(text(session, &group_of("core_metrics".into())).await?).unwrap_or_default();
         // An input that is itself an export may not name its chip.
         let likely = match group.as_str() {
             "PipelineExecuteUtilization" => Chip::ASCEND_310B,
             "PipeUtilization" => Chip::ASCEND_910A,
             _ => Chip::ASCEND_910B,
         };
-        let chip = first("SELECT chip FROM captures").await?.as_deref().and_then(Chip::named).unwrap_or(likely);
+        let chip = text(session, "SELECT chip FROM captures").await?.as_deref().and_then(Chip::named).unwrap_or(likely);
         Ok(Self { chip, group, measures_kernels })
     }
 

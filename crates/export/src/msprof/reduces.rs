@@ -3,7 +3,7 @@
 use npulake_query::Session;
 
 use crate::Result;
-use crate::cells::Column;
+use crate::rows::integer;
 
 /// Graphs fuse their gradients into a few all-reduces, or at most a few hundred.
 const MAX_REDUCES: i64 = 1024;
@@ -12,9 +12,7 @@ const MAX_REDUCES: i64 = 1024;
 pub(super) async fn columns(session: &Session) -> Result<String> {
     let sql = "SELECT count(*) AS reduces FROM step_marks WHERE kind = 'all_reduce'
         GROUP BY device_id, model_id, iteration_id ORDER BY reduces DESC LIMIT 1";
-    let batches = session.sql(sql).await?.collect().await?;
-    let most = batches.iter().find(|batch| batch.num_rows() > 0).map(|batch| Column::new(batch.column(0)));
-    let most = most.transpose()?.and_then(|column| column.get(0).integer()).unwrap_or(0);
+    let most = integer(session, sql).await?.unwrap_or(0);
 
     let column =
         |nth, value, name| format!(r#", micros(max({value}) FILTER (WHERE nth = {nth})) AS "Reduce {name}(us)#{nth}""#);

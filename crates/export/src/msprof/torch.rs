@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use datafusion::arrow::array::{AsArray, Int64Array};
-use datafusion::arrow::datatypes::{DataType, Decimal128Type, Int64Type};
+use datafusion::arrow::datatypes::{DataType, Decimal128Type};
 use datafusion::logical_expr::{ColumnarValue, ScalarUDF, Volatility, create_udf};
 use datafusion::prelude::{DataFrame, cast, coalesce, ident, lit};
 use npulake_query::Session;
 
 use crate::Result;
+use crate::rows::{integers, rows};
 
 const START: &str = "Task Start Time(us)";
 
@@ -34,14 +35,14 @@ pub(super) struct Torch {
 impl Torch {
     /// For a torch capture, gives the session the function `vendor_step(micros)`.
     pub async fn of(session: &Session) -> Result<Option<Self>> {
-        let levels = "SELECT CAST(coalesce(profiler_level, -1) AS BIGINT) FROM captures WHERE framework = 'torch'";
+        let levels = "SELECT profiler_level FROM captures WHERE framework = 'torch'";
         let Some(&[level]) = integers(session, levels).await?.first() else { return Ok(None) };
         let ranges = "SELECT step_id, min(start_ns), max(end_ns) FROM _vendor_steps GROUP BY 1 ORDER BY 3, 1";
-        let steps = integers(session, ranges).await?;
+        let steps = rows(session, ranges, |row| row.map(|cell| cell.integer().unwrap_or(0))).await?;
         let has_steps = !steps.is_empty();
         let vendor_step = step_function(steps);
         session.context().register_udf(vendor_step.clone());
-        Ok(Some(Self { has_steps, is_level_0: level == 0, vendor_step }))
+        Ok(Some(Self { has_steps, is_level_0: level == Some(0), vendor_step }))
     }
 
     /// `kernel_details` is `op_summary` with a step, and other names for some columns.
@@ -74,14 +75,4 @@ fn step_function(steps: Vec<[i64; 3]>) -> ScalarUDF {
     };
     let micros = DataType::Decimal128(19, 3);
     create_udf("vendor_step", vec![micros], DataType::Int64, Volatility::Immutable, Arc::new(look_up))
-}
-
-/// The rows of a query whose columns are all `BIGINT`, and never null.
-async fn integers<const COLUMNS: usize>(session: &Session, sql: &str) -> Result<Vec<[i64; COLUMNS]>> {
-    let batches = session.sql(sql).await?.collect().await?;
-    let rows = batches.iter().flat_map(|batch| {
-        let cell = |row, column| batch.column(column).as_primitive::<Int64Type>().value(row);
-        (0..batch.num_rows()).map(move |row| std::array::from_fn(|column| cell(row, column)))
-    });
-    Ok(rows.collect())
 }

@@ -85,14 +85,13 @@ async fn write_capture(
 ) -> Result<()> {
     // One partition keeps a file's order.
     session.sql("SET datafusion.execution.target_partitions = 1").await?;
-    let sort_index = |script: &Script| script.header("sort_index").and_then(|it| it.parse().ok()).unwrap_or(0);
     let mut scripts = Script::all_for("trace", capture);
     // From the bottom up, since a flow's head is written before its tail.
-    scripts.sort_by_key(|script| Reverse(sort_index(script)));
+    scripts.sort_by_key(|script| Reverse(script.sort_index()));
 
     let (mut flows, mut folders) = (Flows::new(packets.new_id()), Folders::default());
     for script in scripts {
-        folders.sort_index = sort_index(&script);
+        folders.sort_index = script.sort_index().into();
         for statement in Session::parse(script.sql)? {
             let rows = session.statement(statement).await?;
             packets.start_sequence()?;

@@ -8,7 +8,7 @@ use npulake_lake::Commit;
 use npulake_query::Session;
 
 use crate::Result;
-use crate::cells::Column;
+use crate::rows::integers;
 
 /// A stretch of time on a capture's own clock.
 pub(super) type Window = Range<i64>;
@@ -114,13 +114,4 @@ impl Selection {
         windows.sort_by_key(|window| window.start);
         Ok(windows)
     }
-}
-
-async fn integers<const N: usize>(session: &Session, query: &str) -> Result<Vec<[Option<i64>; N]>> {
-    let mut rows = Vec::new();
-    for batch in session.sql(query).await?.collect().await? {
-        let columns = batch.columns().iter().map(Column::new).collect::<Result<Vec<_>>>()?;
-        rows.extend((0..batch.num_rows()).map(|row| std::array::from_fn(|index| columns[index].get(row).integer())));
-    }
-    Ok(rows)
 }

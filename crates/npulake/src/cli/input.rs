@@ -1,15 +1,16 @@
 //! The arguments that say which lake a command reads, and how much of it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::lake::{self, Commit};
-use crate::query::suggest;
-use crate::{Batch, DiscoverError, Lake, RunName, Session};
 use anyhow::{Context, bail};
 use bytesize::ByteSize;
 use tempfile::TempDir;
 
 use crate::cli::commands::{Exit, convert};
+use crate::lake::{self, Commit};
+use crate::query::suggest;
+use crate::{Batch, DiscoverError, Lake, RunName, Session};
 
 #[derive(clap::Args)]
 pub struct LakeArgs {
@@ -102,9 +103,14 @@ impl Input {
         self.commits.iter().filter_map(|commit| commit.tables.get(table)).map(|file| file.rows).sum()
     }
 
+    /// The captures' runs, by name.
+    pub fn runs(&self) -> Vec<&str> {
+        Vec::from_iter(BTreeSet::from_iter(self.commits.iter().map(|commit| commit.key.run_name.as_str())))
+    }
+
     pub fn require_run(&self, run: &RunName) -> anyhow::Result<()> {
-        let runs = self.commits.iter().map(|commit| commit.key.run_name.as_str());
-        if runs.clone().any(|known| known == run.as_str()) { Ok(()) } else { bail!(suggest("run", run.as_str(), runs)) }
+        let runs = self.runs();
+        if runs.contains(&run.as_str()) { Ok(()) } else { bail!(suggest("run", run.as_str(), runs)) }
     }
 
     pub fn require_rank(&self, rank: Option<i32>) -> anyhow::Result<()> {

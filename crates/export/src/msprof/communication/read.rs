@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use futures::TryStreamExt;
 use npulake_query::Session;
 
 use super::operator::{Action, Medium, Operator, Task, Times, Traffic, Transfer};
 use crate::Result;
-use crate::cells::{Cell, Column};
+use crate::cells::Cell;
+use crate::rows::{each_row, rows};
 
 const STEPS: &str = "
     SELECT concat('step', step_id), min(start_ns), max(end_ns)
@@ -38,24 +38,20 @@ pub(super) struct Step {
 
 /// The steps' ranges on the device. A capture without steps is one step without a number.
 pub(super) async fn steps(session: &Session) -> Result<Vec<Step>> {
-    let mut steps = Vec::new();
-    each_row(session, STEPS, |[name, start, end]| {
-        steps.push(Step { name: text(name), span: integer(start)..=integer(end) });
-    })
-    .await?;
+    let mut steps =
+        rows(session, STEPS, |[name, start, end]| Step { name: text(name), span: integer(start)..=integer(end) })
+            .await?;
     steps.extend(steps.is_empty().then(|| Step { name: "step".into(), span: i64::MIN..=i64::MAX }));
     Ok(steps)
 }
 
 /// The operators whose tasks are known, by start.
 pub(super) async fn operators(session: &Session) -> Result<Vec<Operator>> {
-    let mut unmeasured = BTreeMap::new();
-    each_row(session, OPERATORS, |[id, name, group, start]| {
+    let operator = |[id, name, group, start]: [Cell; 4]| {
         let (name, group, start_ns) = (text(name), text(group), integer(start));
-        unmeasured
-            .insert(integer(id), Operator { name, group, start_ns, times: Times::default(), transfers: Vec::new() });
-    })
-    .await?;
+        (integer(id), Operator { name, group, start_ns, times: Times::default(), transfers: Vec::new() })
+    };
+    let mut unmeasured = BTreeMap::from_iter(rows(session, OPERATORS, operator).await?);
     if unmeasured.is_empty() {
         return Ok(Vec::new());
     }
@@ -75,6 +71,7 @@ pub(super) async fn operators(session: &Session) -> Result<Vec<Operator>> {
             measure(&mut tasks);
         }
         tasks.push(task);
+        Ok(())
     })
     .await?;
     measure(&mut tasks);
@@ -98,15 +95,6 @@ fn task([op, plane, start, end, is_master, action, local, remote, bytes, nanos]:
     };
     let [op, plane, start_ns, end_ns, is_master] = [op, plane, start, end, is_master].map(integer);
     Task { op, plane, start_ns, end_ns, is_master: is_master != 0, action }
-}
-
-async fn each_row<const N: usize>(session: &Session, sql: &str, mut visit: impl FnMut([Cell; N])) -> Result<()> {
-    let mut batches = session.sql(sql).await?.execute_stream().await?;
-    while let Some(batch) = batches.try_next().await? {
-        let columns = batch.columns().iter().map(Column::new).collect::<Result<Vec<_>>>()?;
-        (0..batch.num_rows()).for_each(|row| visit(std::array::from_fn(|column| columns[column].get(row))));
-    }
-    Ok(())
 }
 
 fn integer(cell: Cell) -> i64 {

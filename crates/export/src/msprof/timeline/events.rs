@@ -40,7 +40,7 @@ pub(super) fn render(batch: &RecordBatch, script: Script, tracks: &Tracks) -> Re
         args.push((format!("{}:", serde_json::Value::from(field.name().as_str())), Column::new(array)?));
     }
     let default_process = script.header("process").unwrap_or(script.name);
-    let default_index = script.header("sort_index").and_then(|index| index.parse().ok()).unwrap_or(0);
+    let default_index = script.sort_index().into();
 
     let mut out = Vec::with_capacity(256 * batch.num_rows());
     let (mut current, mut named) = (None, HashSet::new());

@@ -26,16 +26,13 @@ use npulake_query::Session;
 
 use self::tracks::Tracks;
 use crate::Result;
-use crate::cells::Column;
 use crate::pipeline::rendered;
+use crate::rows::integer;
 use crate::script::Script;
 
 /// Writes the timeline, and returns whether it has events.
 pub(super) async fn write(session: &Session, scripts: Vec<Script>, out: &mut impl Write) -> Result<bool> {
-    let process = session.sql("SELECT process_id FROM captures").await?.collect().await?;
-    let process =
-        process.iter().find(|batch| batch.num_rows() > 0).map(|batch| Column::new(batch.column(0))).transpose()?;
-    let tracks = Arc::new(Tracks::new(process.and_then(|column| column.get(0).integer()).unwrap_or(0)));
+    let tracks = Arc::new(Tracks::new(integer(session, "SELECT process_id FROM captures").await?.unwrap_or(0)));
 
     out.write_all(b"[\n")?;
     for script in scripts {

@@ -1,6 +1,5 @@
 //! `npulake analyze`.
 
-use crate::{Session, View};
 use datafusion::arrow::array::RecordBatch;
 use datafusion::logical_expr::{ident, lit};
 use datafusion::prelude::DataFrame;
@@ -11,6 +10,7 @@ use crate::cli::input::{LakeArgs, Settings};
 use crate::cli::print::{self, Format, texts};
 use crate::cli::summary;
 use crate::schemas::Table;
+use crate::{Session, View};
 
 /// Run an analysis by name, or summarise a lake
 #[derive(clap::Args)]

@@ -1,6 +1,5 @@
 //! `npulake report`.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -25,7 +24,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<Exit> {
     let input = args.lake.open()?;
-    let runs = Vec::from_iter(BTreeSet::from_iter(input.commits.iter().map(|commit| commit.key.run_name.as_str())));
+    let runs = input.runs();
     match runs[..] {
         [] => bail!("the lake has no captures"),
         [_] => {}

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::query::suggest;
-use crate::schemas::{KEY_COLUMNS, TABLES, Table};
-use crate::{Session, View};
 use anyhow::bail;
 use datafusion::arrow::array::{Int64Array, RecordBatch};
 
 use super::Exit;
 use crate::cli::input::{Input, LakeArgs};
 use crate::cli::print::{self, Format, texts};
+use crate::query::suggest;
+use crate::schemas::{KEY_COLUMNS, TABLES, Table};
+use crate::{Session, View};
 
 /// List a lake's tables and views, or describe one
 #[derive(clap::Args)]

@@ -35,8 +35,7 @@ pub struct Args {
 pub async fn run(args: Args) -> anyhow::Result<Exit> {
     ensure!(!args.output.to_string_lossy().contains("://"), "the output must be a file, not a URL");
     let input = args.lake.open()?;
-    let mut runs: Vec<_> = input.commits.iter().map(|commit| commit.key.run_name.as_str()).collect();
-    runs.dedup();
+    let runs = input.runs();
     ensure!(runs.len() <= 1, "a trace shows one run; choose among {} with --run", runs.join(", "));
     let session = input.session()?;
     args.ranks.iter().try_for_each(|&rank| input.require_rank(Some(rank)))?;

@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::export::{memscope, msprof};
-use crate::lake::Commit;
-
 use super::Exit;
 use crate::cli::input::{Input, LakeArgs};
 use crate::cli::print;
+use crate::export::{memscope, msprof};
+use crate::lake::Commit;
 
 /// Whose files to write.
 pub enum Tool {
@@ -45,7 +44,7 @@ impl Args {
     /// The chosen captures, each with its own folder.
     fn folders<'a>(&self, input: &'a Input) -> anyhow::Result<Vec<(&'a Commit, PathBuf)>> {
         input.require_rank(self.rank)?;
-        let has_runs = input.commits.windows(2).any(|pair| pair[0].key.run_name != pair[1].key.run_name);
+        let has_runs = input.runs().len() > 1;
         let folder = |Commit { key, .. }: &Commit| match has_runs {
             true => self.output.join(format!("{}.{}", key.run_name, key.capture_id)),
             false => self.output.join(&key.capture_id),
