@@ -24,6 +24,7 @@ use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
 use datafusion_proto::protobuf::PhysicalPlanNode;
 use futures::{TryStreamExt, stream};
 use npulake::Session;
+use npulake::query::RemotePlans;
 
 use crate::listen::scheduler_address;
 use crate::{MAX_MESSAGE_BYTES, Plan, parcel, rewrite};
@@ -37,6 +38,7 @@ pub fn connect(session: &Session, url: &str) -> anyhow::Result<()> {
     let (host, port) = scheduler_address(url)?;
     let state = session.context().state();
     let config = (state.config().clone().upgrade_for_ballista())
+        .with_extension(Arc::new(RemotePlans))
         .with_target_partitions(partitions(url)?.into())
         .with_ballista_grpc_client_max_message_size(MAX_MESSAGE_BYTES as usize)
         // Ballista turns this off, which would give results other types than they have locally.

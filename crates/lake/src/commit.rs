@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::RunName;
 
 pub(crate) const COMMITS: &str = "_npulake/commits";
+pub(crate) const EXTENSION: &str = ".parquet";
 
 /// The values of a capture's key columns.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -56,6 +57,9 @@ pub struct TableFile {
     pub rows: u64,
     /// The file's size.
     pub bytes: u64,
+    /// The xxHash64 of the file, which those who read it whole check. Not every file has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checksum: Option<u64>,
     /// In a compacted lake, the file that holds other captures' rows too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shared: Option<Box<SharedFile>>,
@@ -110,12 +114,16 @@ impl Commit {
     }
 }
 
-pub(crate) fn table_path(table: &str, run: &RunName, name: &str) -> String {
-    format!("{table}/run={run}/{name}.parquet")
+pub(crate) fn table_directory(table: &str, run: &RunName) -> String {
+    [table, "/run=", run.as_str()].concat()
 }
 
-/// The run and the name in a path that [`table_path`] made.
-pub(crate) fn parse_table_path(path: &str) -> Option<(&str, &str)> {
-    let (table, rest) = path.strip_suffix(".parquet")?.split_once("/run=")?;
-    npulake_schemas::Table::named(table).and(rest.split_once('/'))
+pub(crate) fn table_path(table: &str, run: &RunName, name: &str) -> String {
+    [&table_directory(table, run), "/", name, EXTENSION].concat()
+}
+
+/// The capture and the generation in a table file's path. A file that someone else put there has none.
+pub(crate) fn capture_and_generation(path: &str) -> Option<(&str, &str)> {
+    let (_, name) = path.strip_suffix(EXTENSION)?.rsplit_once('/')?;
+    name.rsplit_once('-').filter(|(_, it)| it.len() == 16 && u64::from_str_radix(it, 16).is_ok())
 }

@@ -6,13 +6,10 @@ use std::path::Path;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{BooleanArray, RecordBatch};
-use bytes::Bytes;
 use npulake_schemas::{TABLES, Table, Type};
 use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::basic::{Compression, Encoding};
-use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
 use rayon::prelude::*;
 
@@ -48,7 +45,8 @@ impl Lake {
         for (part, bytes) in parts.iter().zip(sizes) {
             let shared = Box::new(SharedFile { name: part.name.clone(), rows: part.rows() });
             for &(index, commit) in &part.captures {
-                let file = TableFile { rows: commit.tables[part.table.name].rows, bytes, shared: Some(shared.clone()) };
+                let rows = commit.tables[part.table.name].rows;
+                let file = TableFile { rows, bytes, checksum: None, shared: Some(shared.clone()) };
                 compacted[index].tables.insert(part.table.name.into(), file);
             }
         }
@@ -61,21 +59,17 @@ impl Lake {
         let staged = staging.directory.path().join(&part.name);
         let file = File::create_new(&staged).at(&staged)?;
         let options = ArrowWriterOptions::new().with_properties(properties(part.table)).with_skip_arrow_metadata(true);
-        let mut writer = ArrowWriter::try_new_with_options(&file, part.table.schema(), options).at(&staged)?;
+        let schema = part.table.schema();
+        let mut writer = ArrowWriter::try_new_with_options(&file, schema.clone(), options).at(&staged)?;
 
         // Captures that were compacted before share their file, which is read once.
         for captures in part.captures.chunk_by(|a, b| a.1.path(part.table.name) == b.1.path(part.table.name)) {
-            let path = captures[0].1.path(part.table.name);
-            let damaged = || Error::DamagedFile { location: format!("{self}/{path}") };
-            let bytes = self.store.read(std::slice::from_ref(&path))?.pop().flatten().ok_or_else(damaged)?;
-            let batches = ParquetRecordBatchReaderBuilder::try_new(Bytes::from(bytes))
-                .and_then(|it| it.with_batch_size(8192).build());
+            let first = captures[0].1;
+            let damaged = || self.damaged(part.table, first);
+            let bytes = self.store.read(&[first.path(part.table.name)])?.pop().flatten();
             let mut rows = 0;
-            for batch in batches.map_err(|_| damaged())? {
-                let batch = batch
-                    .map_err(ParquetError::from)
-                    .and_then(|batch| rows_of(&batch, captures))
-                    .map_err(|_| damaged())?;
+            for batch in self.decode(part.table, &schema, first, bytes)? {
+                let batch = rows_of(&batch?, captures).map_err(|_| damaged())?;
                 rows += batch.num_rows() as u64;
                 writer.write(&batch).at(&staged)?;
             }

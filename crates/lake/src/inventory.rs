@@ -2,9 +2,12 @@
 //! converters left behind.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::commit::{COMMITS, parse_table_path};
+use rayon::prelude::*;
+
+use crate::commit::{COMMITS, capture_and_generation};
 use crate::store::Entry;
 use crate::{CaptureKey, Commit, Lake, Result, RunName};
 
@@ -37,35 +40,26 @@ impl Lake {
         };
         self.store.clear_staging(&is_ours, 24 * ABANDONED_AFTER)?;
 
-        let (mut records, mut files) = (Vec::new(), HashMap::new());
-        let records_of_run = format!("{COMMITS}/{run}/");
-        for entry in self.store.list("")? {
-            if entry.path.starts_with(&records_of_run) && entry.path.ends_with(".json") {
-                records.push(entry.path);
-            } else if parse_table_path(&entry.path).is_some_and(|(it, _)| it == run.as_str()) {
-                files.insert(entry.path.clone(), entry);
-            }
-        }
-
-        let (mut whole, mut listed) = (HashMap::new(), HashSet::new());
-        for commit in self.read_commits(&records)?.into_iter().flatten() {
-            let paths = commit.paths();
-            if paths
-                .iter()
-                .zip(commit.tables.values())
-                .all(|(path, file)| files.get(path).is_some_and(|it| it.bytes == file.bytes))
-            {
-                whole.insert(commit.key.capture_id.clone(), commit);
-            }
-            listed.extend(paths);
-        }
+        let (files, commits) =
+            rayon::join(|| self.table_files(run), || self.read_commits(&self.records(&format!("{COMMITS}/{run}"))?));
+        let (files, commits) = (files?, commits?);
+        let by_path: foldhash::HashMap<&str, (u64, AtomicBool)> =
+            files.iter().map(|file| (file.path.as_str(), (file.bytes, AtomicBool::new(false)))).collect();
+        let is_whole = |commit: &Commit| {
+            let sound = commit.tables.iter().filter(|(table, file)| {
+                by_path.get(commit.path(table).as_str()).is_some_and(|(bytes, is_listed)| {
+                    is_listed.store(true, Relaxed);
+                    *bytes == file.bytes
+                })
+            });
+            sound.count() == commit.tables.len()
+        };
+        let whole = commits.into_par_iter().flatten().filter(is_whole);
+        let whole = whole.map(|commit| (commit.key.capture_id.clone(), commit)).collect();
 
         let mut unlisted: BTreeMap<&str, Vec<(&str, &Entry)>> = BTreeMap::new();
-        for entry in files.values().filter(|entry| !listed.contains(&entry.path)) {
-            let name = parse_table_path(&entry.path).and_then(|(_, name)| name.rsplit_once('-'));
-            // A file that someone else put here is not named by a generation, and stays.
-            if let Some((id, generation)) = name.filter(|(_, it)| it.len() == 16 && u64::from_str_radix(it, 16).is_ok())
-            {
+        for entry in files.iter().filter(|file| !by_path[file.path.as_str()].1.load(Relaxed)) {
+            if let Some((id, generation)) = capture_and_generation(&entry.path) {
                 unlisted.entry(id).or_default().push((generation, entry));
             }
         }

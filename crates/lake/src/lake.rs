@@ -4,18 +4,22 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs};
 
+use npulake_schemas::TABLES;
 use object_store::ObjectStore;
 use object_store::path::Path as ObjectPath;
+use rayon::prelude::*;
 
-use crate::commit::{COMMITS, parse_table_path};
+use crate::commit::{COMMITS, EXTENSION, table_directory};
 use crate::error::At;
-use crate::store::{self, Staging, Store};
+use crate::store::{self, Entry, Staging, Store};
 use crate::{CaptureKey, Commit, Error, Result, RunName, Transaction};
 
 /// The version of the layout and schemas that this crate writes.
 pub const FORMAT_VERSION: u32 = 1;
 
 const VERSION_FILE: &str = "_npulake/version";
+/// Fewer records are parsed sooner than another thread wakes.
+const RECORDS_PER_THREAD: usize = 64;
 
 /// Parquet tables in a directory, or below an `s3://` URL. It displays as that, made absolute.
 ///
@@ -75,10 +79,7 @@ impl Lake {
     pub fn remove(&self, run: &RunName) -> Result<usize> {
         let records = self.records(&format!("{COMMITS}/{run}"))?;
         self.store.delete(&records)?;
-        let files = self.store.list("")?.into_iter().map(|entry| entry.path);
-        self.store.delete(&Vec::from_iter(
-            files.filter(|path| parse_table_path(path).is_some_and(|(it, _)| it == run.as_str())),
-        ))?;
+        self.store.delete(&Vec::from_iter(self.table_files(run)?.into_iter().map(|entry| entry.path)))?;
         Ok(records.len())
     }
 
@@ -100,13 +101,16 @@ impl Lake {
 
     /// The paths of the commit records below a directory.
     pub(crate) fn records(&self, directory: &str) -> Result<Vec<String>> {
-        Ok(self
-            .store
-            .list(directory)?
-            .into_iter()
-            .map(|entry| entry.path)
-            .filter(|path| path.ends_with(".json"))
-            .collect())
+        let paths = self.store.list(&[directory.into()])?.into_iter().map(|entry| entry.path);
+        Ok(paths.filter(|path| path.ends_with(".json")).collect())
+    }
+
+    /// A run's Parquet files, whether or not a record lists them.
+    pub(crate) fn table_files(&self, run: &RunName) -> Result<Vec<Entry>> {
+        let mut files =
+            self.store.list(&Vec::from_iter(TABLES.iter().map(|table| table_directory(table.name, run))))?;
+        files.retain(|file| file.path.ends_with(EXTENSION));
+        Ok(files)
     }
 
     /// The records that still exist, each read or with the reason why not.
@@ -117,7 +121,7 @@ impl Lake {
                     .map_err(|cause| Error::DamagedCommit { location: format!("{self}/{path}"), cause }),
             )
         };
-        Ok(paths.iter().zip(self.store.read(paths)?).filter_map(parse).collect())
+        Ok(paths.par_iter().zip(self.store.read(paths)?).with_min_len(RECORDS_PER_THREAD).filter_map(parse).collect())
     }
 
     /// A capture's current generation. A damaged record counts as none: replacing it is the repair.

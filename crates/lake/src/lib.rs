@@ -16,6 +16,7 @@ mod encode;
 mod error;
 mod inventory;
 mod lake;
+mod read;
 mod run_name;
 mod store;
 mod transaction;

@@ -13,6 +13,7 @@ use datafusion::common::{DFSchema, Result, Statistics, project_schema};
 use datafusion::datasource::file_format::FileFormat;
 use datafusion::datasource::file_format::parquet::{ParquetFormat, transform_schema_to_view};
 use datafusion::datasource::listing::PartitionedFile;
+use datafusion::datasource::memory::MemorySourceConfig;
 use datafusion::datasource::object_store::ObjectStoreUrl;
 use datafusion::datasource::physical_plan::{FileGroup, FileScanConfigBuilder, ParquetSource};
 use datafusion::datasource::provider_as_source;
@@ -24,26 +25,33 @@ use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::empty::EmptyExec;
 use npulake_lake::{Commit, Lake, TableFile};
 use npulake_schemas::{KEY_COLUMNS, Table};
+use tokio::sync::OnceCell;
 
-#[derive(Debug, Clone)]
+use crate::small_files;
+
+#[derive(Debug)]
 pub(crate) struct LakeTable {
     lake: Lake,
     table: &'static Table,
     schema: SchemaRef,
     commits: Arc<[Commit]>,
+    /// All rows, once they were read as small files.
+    kept: OnceCell<Vec<RecordBatch>>,
 }
 
 impl LakeTable {
     /// The rows of exactly these captures.
     pub fn provider(lake: Lake, table: &'static Table, commits: Arc<[Commit]>) -> Result<Arc<dyn TableProvider>> {
-        let this = Arc::new(Self { lake, table, schema: Arc::new(transform_schema_to_view(&table.schema())), commits });
+        let schema = Arc::new(transform_schema_to_view(&table.schema()));
+        let this = Arc::new(Self { lake, table, schema, commits, kept: OnceCell::new() });
         let Some(filter) = this.filter_for_shared_files() else { return Ok(this) };
         let plan = LogicalPlanBuilder::scan(table.name, provider_as_source(this), None)?.filter(filter)?.build()?;
         Ok(Arc::new(ViewTable::new(plan, None)))
     }
 
-    fn files(&self) -> impl Iterator<Item = (&Commit, &TableFile)> {
-        self.commits.iter().filter_map(|commit| Some((commit, commit.tables.get(self.table.name)?)))
+    /// Each with its capture's place among the commits.
+    fn files(&self) -> impl Iterator<Item = (usize, &TableFile)> {
+        self.commits.iter().enumerate().filter_map(|(index, commit)| Some((index, commit.tables.get(self.table.name)?)))
     }
 
     /// What picks the captures' rows, if they lie in compacted files with others'.
@@ -52,7 +60,7 @@ impl LakeTable {
         for (commit, file, shared) in
             self.files().filter_map(|(commit, file)| Some((commit, file, file.shared.as_ref()?)))
         {
-            let rows = others_rows.entry(commit.path(self.table.name)).or_insert(shared.rows);
+            let rows = others_rows.entry(self.commits[commit].path(self.table.name)).or_insert(shared.rows);
             *rows = rows.saturating_sub(file.rows);
         }
         others_rows.values().find(|&&rows| rows > 0)?;
@@ -64,12 +72,12 @@ impl LakeTable {
 
     /// The captures that have rows here and pass the filters on run, capture and rank. The others'
     /// files are never opened.
-    fn captures(&self, state: &dyn Session, filters: &[Expr]) -> Result<Vec<(&Commit, &TableFile)>> {
+    fn captures(&self, state: &dyn Session, filters: &[Expr]) -> Result<Vec<(usize, &TableFile)>> {
         let files: Vec<_> = self.files().collect();
         let Some(filter) = conjunction(filters.iter().filter(|it| is_on_keys(it)).cloned().map(unnormalize_col)) else {
             return Ok(files);
         };
-        let keys = || files.iter().map(|(commit, _)| &commit.key);
+        let keys = || files.iter().map(|&(commit, _)| &self.commits[commit].key);
         let columns: Vec<ArrayRef> = vec![
             Arc::new(StringViewArray::from_iter_values(keys().map(|key| key.run_name.as_str()))),
             Arc::new(StringViewArray::from_iter_values(keys().map(|key| &key.capture_id))),
@@ -84,6 +92,45 @@ impl LakeTable {
             .filter(|(_, passes)| *passes == Some(true))
             .map(|(it, _)| *it)
             .collect())
+    }
+
+    async fn read_small(&self, files: &[(usize, &TableFile)]) -> Result<Vec<RecordBatch>> {
+        let chosen = files.iter().map(|&(commit, _)| commit).collect();
+        let read = small_files::read(self.lake.clone(), self.table, &self.schema, self.commits.clone(), chosen);
+        match files.len() == self.files().count() {
+            true => self.kept.get_or_try_init(|| read).await.cloned(),
+            false => read.await,
+        }
+    }
+
+    async fn scan_files(
+        &self,
+        state: &dyn Session,
+        chosen: &[(usize, &TableFile)],
+        projection: Option<&Vec<usize>>,
+        limit: Option<usize>,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
+        let (mut files, mut seen, mut rows) = (Vec::new(), HashSet::new(), 0);
+        for &(commit, file) in chosen {
+            let commit = &self.commits[commit];
+            rows += file.rows as usize;
+            if file.shared.is_none() || seen.insert(commit.path(self.table.name)) {
+                let mut partitioned = PartitionedFile::new(String::new(), file.bytes);
+                partitioned.object_meta.location = self
+                    .lake
+                    .object_path(commit, self.table.name)
+                    .map_err(|error| DataFusionError::External(error.into()))?;
+                files.push(partitioned);
+            }
+        }
+        let source = Arc::new(ParquetSource::new(self.schema.clone()));
+        let scan = FileScanConfigBuilder::new(ObjectStoreUrl::parse(self.lake.object_store().0)?, source)
+            .with_file_groups(FileGroup::new(files).split_files(state.config().target_partitions()))
+            .with_statistics(Statistics::new_unknown(&self.schema).with_num_rows(Precision::Inexact(rows)))
+            .with_projection_indices(projection.cloned())?
+            .with_limit(limit)
+            .build();
+        ParquetFormat::new().with_options(state.default_table_options().parquet).create_physical_plan(state, scan).await
     }
 }
 
@@ -118,28 +165,22 @@ impl TableProvider for LakeTable {
         filters: &[Expr],
         limit: Option<usize>,
     ) -> Result<Arc<dyn ExecutionPlan>> {
-        let (mut files, mut seen, mut rows) = (Vec::new(), HashSet::new(), 0);
-        for (commit, file) in self.captures(state, filters)? {
-            rows += file.rows as usize;
-            if file.shared.is_none() || seen.insert(commit.path(self.table.name)) {
-                let mut partitioned = PartitionedFile::new(String::new(), file.bytes);
-                partitioned.object_meta.location = self
-                    .lake
-                    .object_path(commit, self.table.name)
-                    .map_err(|error| DataFusionError::External(error.into()))?;
-                files.push(partitioned);
-            }
-        }
+        let mut files = self.captures(state, filters)?;
         if files.is_empty() {
             return Ok(Arc::new(EmptyExec::new(project_schema(&self.schema, projection)?)));
         }
-        let source = Arc::new(ParquetSource::new(self.schema.clone()));
-        let scan = FileScanConfigBuilder::new(ObjectStoreUrl::parse(self.lake.object_store().0)?, source)
-            .with_file_groups(FileGroup::new(files).split_files(state.config().target_partitions()))
-            .with_statistics(Statistics::new_unknown(&self.schema).with_num_rows(Precision::Inexact(rows)))
-            .with_projection_indices(projection.cloned())?
-            .with_limit(limit)
-            .build();
-        ParquetFormat::new().with_options(state.default_table_options().parquet).create_physical_plan(state, scan).await
+        if !small_files::suits(state, self.table, &files) {
+            return self.scan_files(state, &files, projection, limit).await;
+        }
+        // A limit reaches a scan only if no filter is left above it.
+        let mut wanted = limit.map_or(u64::MAX, |rows| rows.max(1) as u64);
+        files.retain(|(_, file)| {
+            let is_needed = wanted > 0;
+            wanted = wanted.saturating_sub(file.rows);
+            is_needed
+        });
+        let batches = self.read_small(&files).await?;
+        let partitions = batches.chunks(batches.len().div_ceil(state.config().target_partitions())).map(Vec::from);
+        Ok(MemorySourceConfig::try_new_exec(&Vec::from_iter(partitions), self.schema(), projection.cloned())?)
     }
 }

@@ -18,8 +18,10 @@ mod lake_table;
 mod memory;
 mod parameters;
 mod session;
+mod small_files;
 
 pub use datafusion;
 pub use error::{Error, Result, suggest};
 pub use functions::readable;
 pub use session::Session;
+pub use small_files::RemotePlans;

@@ -1,5 +1,7 @@
 //! The DataFusion session.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use datafusion::catalog::{CatalogProvider, MemoryCatalogProvider, TableProvider};
@@ -12,6 +14,7 @@ use datafusion::sql::parser::{DFParser, Statement};
 use npulake_lake::{Commit, Lake};
 use npulake_queries::View;
 use npulake_schemas::Table;
+use parking_lot::Mutex;
 
 use crate::catalog::Catalog;
 use crate::lake_table::LakeTable;
@@ -34,7 +37,12 @@ impl Session {
     /// A session over some of a lake's captures.
     pub fn over(lake: &Lake, commits: impl Into<Arc<[Commit]>>) -> Result<Self> {
         let (source, commits) = (lake.clone(), commits.into());
-        let session = Self::with_tables(move |table| LakeTable::provider(source.clone(), table, commits.clone()))?;
+        // A table keeps what it has read, so each is made once.
+        let made: Mutex<HashMap<&str, Arc<dyn TableProvider>>> = Mutex::default();
+        let session = Self::with_tables(move |table| match made.lock().entry(table.name) {
+            Entry::Occupied(known) => Ok(known.get().clone()),
+            Entry::Vacant(new) => Ok(new.insert(LakeTable::provider(source.clone(), table, commits.clone())?).clone()),
+        })?;
         let (url, store) = lake.object_store();
         session.context.register_object_store(ObjectStoreUrl::parse(url)?.as_ref(), store);
         Ok(session)

@@ -18,7 +18,7 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::Chunk;
-use super::compression::{Compressing, codec};
+use super::compression::{Compressing, codec_for};
 
 /// Longer texts, such as stacks, would fill the footer and prune nothing.
 const MAX_STATISTIC_BYTES: usize = 128;
@@ -165,7 +165,8 @@ fn assemble(
     statistics: Statistics,
 ) -> Result<Chunk> {
     let mut sink = TrackedWrite::new(Vec::new());
-    let mut writer = Compressing(SerializedPageWriter::new(&mut sink));
+    let codec = codec_for(data.len() + dictionary.as_ref().map_or(0, |(_, entries)| entries.len()));
+    let mut writer = Compressing(SerializedPageWriter::new(&mut sink), codec);
     let mut write = |plain: &[u8], page: &dyn Fn(bytes::Bytes) -> Page| -> Result<PageWriteSpec> {
         writer.write_page(CompressedPage::new(page(plain.to_vec().into()), plain.len()))
     };
@@ -192,7 +193,7 @@ fn assemble(
     let bytes = sink.into_inner()?;
     let uncompressed = data.uncompressed_size + dictionary.as_ref().map_or(0, |page| page.uncompressed_size);
     let metadata = ColumnChunkMetaData::builder(column.clone())
-        .set_compression(codec())
+        .set_compression(codec)
         .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, encoding])
         .set_num_values(rows as i64)
         .set_total_compressed_size(bytes.len() as i64)

@@ -12,11 +12,15 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::Chunk;
-use super::compression::{Compressing, codec};
+use super::compression::{Compressing, codec_for};
+
+/// About what a delta-encoded time takes.
+const DELTA_BYTES: usize = 2;
 
 pub(super) fn encode(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, array: &dyn Array) -> Result<Chunk> {
     let mut sink = TrackedWrite::new(Vec::new());
-    let pages = Box::new(Compressing(SerializedPageWriter::new(&mut sink)));
+    let codec = codec_for(array.len() * DELTA_BYTES);
+    let pages = Box::new(Compressing(SerializedPageWriter::new(&mut sink), codec));
     let mut writer = get_column_writer(column.clone(), properties.clone(), pages);
     let nulls = array.nulls();
     match &mut writer {
@@ -27,7 +31,7 @@ pub(super) fn encode(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, a
         _ => Err(ParquetError::General(format!("{} holds no numbers", column.name()))),
     }?;
     let mut summary = writer.close()?;
-    summary.metadata = summary.metadata.into_builder().set_compression(codec()).build()?;
+    summary.metadata = summary.metadata.into_builder().set_compression(codec).build()?;
     Ok(Chunk { bytes: sink.into_inner()?.into(), summary })
 }
 

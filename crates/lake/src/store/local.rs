@@ -3,15 +3,16 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use std::{fmt, io};
 
 use object_store::ObjectStore;
 use object_store::local::LocalFileSystem;
 use object_store::path::Path as ObjectPath;
+use rayon::prelude::*;
 use twox_hash::XxHash64;
-use walkdir::WalkDir;
 
+use super::durable::{self, Directories};
 use super::{Entry, Staging, Store};
 use crate::Result;
 use crate::error::At;
@@ -20,11 +21,16 @@ const STAGING: &str = "_npulake/staging";
 const LOCKS: &str = "_npulake/locks";
 /// Names share this many lock files, which are never deleted.
 const LOCK_FILES: u64 = 64;
+/// Nothing of a lake lies further below a listed directory, and a loop of links ends here.
+const MAX_DEPTH: usize = 2;
+/// Fewer files are read sooner than another thread wakes.
+const FILES_PER_THREAD: usize = 64;
 
 #[derive(Debug)]
 pub(super) struct Local {
     root: PathBuf,
     prefix: ObjectPath,
+    directories: Directories,
 }
 
 impl Local {
@@ -37,7 +43,26 @@ impl Local {
             .unwrap_or((&absolute, absolute.clone()));
         let root: PathBuf =
             real.components().chain(absolute.components().skip(existing.components().count())).collect();
-        Ok(Self { prefix: ObjectPath::from_absolute_path(&root).map_err(io::Error::other).at(&root)?, root })
+        let prefix = ObjectPath::from_absolute_path(&root).map_err(io::Error::other).at(&root)?;
+        Ok(Self { root, prefix, directories: Directories::default() })
+    }
+
+    fn list_into(&self, entries: &mut Vec<Entry>, directory: &str, depth: usize) -> io::Result<()> {
+        let now = SystemTime::now();
+        for entry in if_present(fs::read_dir(self.root.join(directory)))?.into_iter().flatten() {
+            let entry = entry?;
+            let facts =
+                entry.metadata().and_then(|it| if it.is_symlink() { fs::metadata(entry.path()) } else { Ok(it) });
+            // Other converters delete files meanwhile.
+            let (Some(facts), Ok(name)) = (if_present(facts)?, entry.file_name().into_string()) else { continue };
+            let path = [directory, &name].join("/");
+            if facts.is_file() {
+                entries.push(Entry { path, bytes: facts.len(), age: age(&facts, now) });
+            } else if facts.is_dir() && depth < MAX_DEPTH {
+                self.list_into(entries, &path, depth + 1)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -50,32 +75,29 @@ impl fmt::Display for Local {
 impl Store for Local {
     fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
         let read = |path: PathBuf| if_present(fs::read(&path)).at(&path);
-        paths.iter().map(|path| read(self.root.join(path))).collect()
+        paths.par_iter().with_min_len(FILES_PER_THREAD).map(|path| read(self.root.join(path))).collect()
     }
 
-    fn list(&self, directory: &str) -> Result<Vec<Entry>> {
-        let top = self.root.join(directory);
-        let mut entries = Vec::new();
-        for entry in WalkDir::new(&top).follow_links(true) {
-            // Other converters delete files meanwhile.
-            let found = entry.and_then(|entry| Ok((entry.metadata()?, entry)));
-            let Some((facts, entry)) = if_present(found.map_err(io::Error::from)).at(&top)? else { continue };
-            if let Some(path) =
-                entry.path().strip_prefix(&self.root).ok().and_then(Path::to_str).filter(|_| facts.is_file())
-            {
-                entries.push(Entry { path: path.into(), bytes: facts.len(), age: age(&facts) });
-            }
-        }
-        Ok(entries)
+    fn list(&self, directories: &[String]) -> Result<Vec<Entry>> {
+        let list = |directory: &String| {
+            let mut entries = Vec::new();
+            self.list_into(&mut entries, directory, 1).at(&self.root.join(directory)).map(|()| entries)
+        };
+        let lists: Vec<_> = directories.par_iter().with_max_len(1).map(list).collect::<Result<_>>()?;
+        Ok(lists.into_iter().flatten().collect())
+    }
+
+    fn expect(&self, staged: &File) {
+        durable::start_writing(staged);
     }
 
     fn publish(&self, files: &[(&Path, &str)]) -> Result<()> {
-        files.iter().try_for_each(|(staged, _)| sync(staged).at(staged))?;
+        files.iter().try_for_each(|(staged, _)| durable::sync(staged).at(staged))?;
         let targets: Vec<PathBuf> = files.iter().map(|(_, path)| self.root.join(path)).collect();
         for ((staged, _), target) in files.iter().zip(&targets) {
-            create_parent(target).and_then(|()| fs::rename(staged, target)).at(target)?;
+            durable::create_parent(target).and_then(|()| fs::rename(staged, target)).at(target)?;
         }
-        targets.iter().filter_map(|target| target.parent()).try_for_each(|directory| sync(directory).at(directory))
+        self.directories.sync(targets.iter().filter_map(|target| target.parent()))
     }
 
     fn delete(&self, paths: &[String]) -> Result<()> {
@@ -100,7 +122,7 @@ impl Store for Local {
             // A lock may not reach other machines, so their shards' directories are left alone.
             let name = entry.file_name();
             let is_ours = name.to_str().and_then(|name| name.rsplit_once('@')).is_some_and(|(owner, _)| is_ours(owner));
-            let is_old = entry.metadata().is_ok_and(|facts| age(&facts) > abandoned_after);
+            let is_old = entry.metadata().is_ok_and(|facts| age(&facts, SystemTime::now()) > abandoned_after);
             let is_alive =
                 File::open(entry.path()).is_ok_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock)));
             if (is_ours || is_old) && !is_alive {
@@ -127,20 +149,8 @@ impl Store for Local {
     }
 }
 
-fn age(facts: &fs::Metadata) -> Duration {
-    facts.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
-}
-
-/// Makes the directories above a path, so that they survive a power cut.
-fn create_parent(path: &Path) -> io::Result<()> {
-    let Some(directory) = path.parent().filter(|directory| !directory.is_dir()) else { return Ok(()) };
-    create_parent(directory)?;
-    fs::create_dir_all(directory)?;
-    directory.parent().map_or(Ok(()), sync)
-}
-
-fn sync(path: &Path) -> io::Result<()> {
-    File::open(path)?.sync_all()
+fn age(facts: &fs::Metadata, now: SystemTime) -> Duration {
+    facts.modified().ok().and_then(|time| now.duration_since(time).ok()).unwrap_or_default()
 }
 
 /// Turns "no such file" into `None`.

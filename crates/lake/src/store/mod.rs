@@ -1,5 +1,6 @@
 //! Where a lake's bytes are kept. Paths are relative to the lake, and joined by `/`.
 
+mod durable;
 mod local;
 mod s3;
 
@@ -48,8 +49,11 @@ pub(crate) trait Store: Debug + Display + Send + Sync {
     /// The files at `paths`, each `None` if it does not exist.
     fn read(&self, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>>;
 
-    /// Every file below a directory, or below the lake if that is empty.
-    fn list(&self, directory: &str) -> Result<Vec<Entry>>;
+    /// Every file below some directories, in no order.
+    fn list(&self, directories: &[String]) -> Result<Vec<Entry>>;
+
+    /// Hears of a staged file that is complete, and will probably be published.
+    fn expect(&self, _staged: &File) {}
 
     /// Moves staged files to their paths. Each appears whole, and all are durable on return.
     fn publish(&self, files: &[(&Path, &str)]) -> Result<()>;

@@ -86,9 +86,11 @@ impl Store for S3 {
         })
     }
 
-    fn list(&self, directory: &str) -> Result<Vec<Entry>> {
-        let top = self.object_path(directory);
-        let objects: Vec<_> = self.run(|client| client.list(Some(&top)).try_collect())?;
+    fn list(&self, directories: &[String]) -> Result<Vec<Entry>> {
+        let tops = self.object_paths(directories);
+        let objects: Vec<_> = self.run(|client| {
+            stream::iter(tops).flat_map_unordered(CONCURRENCY, move |top| client.list(Some(&top))).try_collect()
+        })?;
         let entry = |object: object_store::ObjectMeta| {
             let path: ObjectPath = object.location.prefix_match(&self.prefix)?.collect();
             let age = SystemTime::from(object.last_modified).elapsed().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Bounds the memory of the captures that run at once.
+//! Bounds the number and the memory of the captures that run at once.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
@@ -19,6 +19,8 @@ pub fn available_memory() -> u64 {
 /// Bytes that are handed out in the order in which they are asked for.
 pub(super) struct Budget {
     limit: u64,
+    /// The least that is handed out.
+    share: u64,
     /// Held by the thread that is next, so that small captures cannot starve a large one.
     turn: Mutex<()>,
     used: Mutex<u64>,
@@ -31,12 +33,20 @@ pub(super) struct Reservation<'a> {
 }
 
 impl Budget {
-    pub fn new(limit: u64) -> Self {
-        Self { limit, turn: Mutex::default(), used: Mutex::default(), released: Condvar::new() }
+    pub fn new(limit: u64, most_at_once: usize) -> Self {
+        let limit = limit.min(u64::MAX / 2);
+        Self {
+            limit,
+            share: (limit / most_at_once as u64).max(1),
+            turn: Mutex::default(),
+            used: Mutex::default(),
+            released: Condvar::new(),
+        }
     }
 
     /// Waits until `bytes` fit, or nothing else is running.
     pub fn reserve(&self, bytes: u64) -> Reservation<'_> {
+        let bytes = bytes.max(self.share);
         let _turn = self.turn.lock();
         let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
         let is_full = |used: &mut u64| *used > 0 && used.saturating_add(bytes) > self.limit;
@@ -61,7 +71,7 @@ mod tests {
 
     #[test]
     fn what_runs_together_fits_and_what_cannot_fit_runs_alone() {
-        let (budget, running) = (&Budget::new(100), &AtomicU64::new(0));
+        let (budget, running) = (&Budget::new(100, 4), &AtomicU64::new(0));
         thread::scope(|scope| {
             for bytes in [30, 40, 50, 250, 10, 90] {
                 scope.spawn(move || {

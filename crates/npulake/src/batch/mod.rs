@@ -21,6 +21,11 @@ pub use self::budget::available_memory;
 pub use self::report::{Action, Report};
 pub use self::shard::{Shard, ShardError};
 
+/// More captures at once would only use up the open files that a process may have.
+const MAX_CONVERTING: usize = 128;
+/// The captures that may wait for the disk or the network meanwhile. They share their waits.
+const COMMITTING: usize = 8;
+
 /// How to convert.
 #[derive(Debug, Clone, Default)]
 pub struct Batch {
@@ -61,19 +66,21 @@ impl Batch {
         let captures: Vec<&Capture> = captures.iter().filter(|capture| self.shard.holds(capture)).collect();
         let owners: HashMap<&str, &Path> =
             captures.iter().rev().map(|capture| (capture.id(), capture.path())).collect();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZero::get)).build()?;
+        // With two captures for each thread, one's serial parts leave no core idle.
+        let converting = (2 * pool.current_num_threads()).min(MAX_CONVERTING);
         let worker = Worker {
             batch: self,
             lake,
             inventory: lake.prepare(&self.run, &owners.keys().copied().collect())?,
             owners,
-            pool: rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZero::get)).build()?,
-            budget: Budget::new(self.memory_limit.unwrap_or_else(available_memory)),
+            pool,
+            budget: Budget::new(self.memory_limit.unwrap_or_else(available_memory), converting),
         };
 
         // Plain threads feed the pool. A parallel iterator would let a thread that waits inside one
-        // capture start another, and so hold any number of them in memory. There are more of them
-        // than of cores, since a commit waits for the disk or the network.
-        let feeders = (2 * worker.pool.current_num_threads()).min(captures.len());
+        // capture start another, and so hold any number of them in memory.
+        let feeders = (converting + COMMITTING).min(captures.len());
         let next = AtomicUsize::new(0);
         let reports: Vec<OnceLock<Report>> = captures.iter().map(|_| OnceLock::new()).collect();
         let feed = || {

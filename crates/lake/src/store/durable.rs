@@ -1,0 +1,57 @@
+//! Makes local files and names survive a power cut, with few waits for the disk.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
+
+use crate::Result;
+use crate::error::At;
+
+/// Syncs directories for several threads at once. All captures publish into the same few, so those
+/// that arrive during one round share the next.
+#[derive(Debug, Default)]
+pub(super) struct Directories {
+    changed: Mutex<BTreeSet<PathBuf>>,
+    round: Mutex<()>,
+}
+
+impl Directories {
+    /// Returns when all earlier changes to these directories are durable.
+    pub fn sync<'a>(&self, directories: impl Iterator<Item = &'a Path>) -> Result<()> {
+        let ours: Vec<&Path> = directories.collect();
+        self.changed.lock().extend(ours.iter().map(PathBuf::from));
+        let _round = self.round.lock();
+        // One that is no longer listed was synced by another thread, after we had listed it.
+        for directory in ours {
+            if self.changed.lock().remove(directory) {
+                sync(directory).inspect_err(|_| _ = self.changed.lock().insert(directory.into())).at(directory)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn sync(path: &Path) -> io::Result<()> {
+    File::open(path)?.sync_all()
+}
+
+/// Makes the directories above a path.
+pub(super) fn create_parent(path: &Path) -> io::Result<()> {
+    let Some(directory) = path.parent().filter(|directory| !directory.is_dir()) else { return Ok(()) };
+    create_parent(directory)?;
+    fs::create_dir_all(directory)?;
+    directory.parent().map_or(Ok(()), sync)
+}
+
+/// Starts writing a file to the disk, so that a later [`sync`] finds little to wait for.
+#[allow(unsafe_code, unused_variables)]
+pub(super) fn start_writing(file: &File) {
+    // SAFETY: the call takes no pointer, and the descriptor is open. It is a hint, which may fail.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::sync_file_range(std::os::fd::AsRawFd::as_raw_fd(file), 0, 0, libc::SYNC_FILE_RANGE_WRITE);
+    }
+}
