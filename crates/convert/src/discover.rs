@@ -1,14 +1,15 @@
 //! Walks the inputs, and gathers what the sources find into captures.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fs, io, mem};
 
+use foldhash::HashSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::Capture;
-use crate::sources::{FINDERS, Found};
+use crate::sources::{FINDERS, Finder, Found};
 
 /// What lies below some inputs.
 #[derive(Debug)]
@@ -30,31 +31,38 @@ pub enum DiscoverError {
 }
 
 /// One directory's entries, with links followed.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Folder {
     pub path: PathBuf,
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
+    /// Those of the folders that are links.
+    links: HashSet<PathBuf>,
     /// It holds only the files that were named as inputs.
     pub is_selection: bool,
 }
 
 impl Folder {
     pub fn list(path: &Path) -> io::Result<Self> {
-        let mut folder = Self { path: path.into(), files: Vec::new(), folders: Vec::new(), is_selection: false };
+        let mut folder = Self { path: path.into(), ..Self::default() };
         for entry in fs::read_dir(path)? {
             let entry = entry?;
             let (path, kind) = (entry.path(), entry.file_type()?);
             // Reading a pipe or a device could hang, so they are no files. A dangling link is one,
             // which its reader will report.
-            match if kind.is_symlink() { fs::metadata(&path).map(|target| target.file_type()) } else { Ok(kind) } {
-                Ok(kind) if kind.is_dir() => folder.folders.push(path),
+            let is_link = kind.is_symlink();
+            match if is_link { fs::metadata(&path).map(|target| target.file_type()) } else { Ok(kind) } {
+                Ok(kind) if kind.is_dir() => {
+                    folder.links.extend(is_link.then(|| path.clone()));
+                    folder.folders.push(path);
+                }
                 Ok(kind) if !kind.is_file() => {}
                 _ => folder.files.push(path),
             }
         }
-        folder.files.sort();
-        folder.folders.sort();
+        for paths in [&mut folder.files, &mut folder.folders] {
+            paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        }
         Ok(folder)
     }
 }
@@ -81,7 +89,7 @@ pub fn discover(inputs: &[impl AsRef<Path>]) -> Result<Discovery, DiscoverError>
         let files = files.into_iter().sorted().dedup().collect();
         walk.expect(input, |walk| {
             if walk.is_new(&path) {
-                walk.search(&Folder { path, files, folders: Vec::new(), is_selection: true });
+                walk.found.extend(search(&Folder { path, files, is_selection: true, ..Folder::default() }));
             }
             Ok(())
         })?;
@@ -105,7 +113,7 @@ fn richest_first(mut found: Vec<(usize, Found)>) -> impl Iterator<Item = Found> 
     found.sort_by_key(|(richness, _)| *richness);
     // Several folders of one capture can each lead to the same files.
     let homes = found.iter().map(|(richness, found)| (*richness, found.home.clone())).counts();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let is_new = move |(richness, found): &(usize, Found)| {
         let key = (*richness, found.home.clone());
         homes[&key] == 1 || seen.insert((key, found.source.kind(), found.source.files()))
@@ -133,23 +141,32 @@ impl Walk {
         Ok(())
     }
 
-    /// `real` is `path` with its links resolved.
-    fn directory(&mut self, path: &Path, real: &Path) -> io::Result<()> {
-        if !self.is_new(real) {
-            return Ok(());
-        }
-        let folder = Folder::list(path)?;
-        self.search(&folder);
-        for child in folder.folders {
-            // Resolving costs a system call for each part of a path.
-            let resolved = match child.file_name() {
-                Some(name) if !child.is_symlink() => Ok(real.join(name)),
-                _ => child.canonicalize(),
-            };
-            if let Err(cause) = resolved.and_then(|real| self.directory(&child, &real)) {
-                self.unreadable.push((child, cause));
+    /// Searches a tree, a level at a time and each level on all cores. Links wait until nothing else
+    /// is left, so that a capture keeps its own path wherever that is among the inputs.
+    fn directory(&mut self, top: &Path, real: &Path) -> io::Result<()> {
+        let (mut level, mut links) = (vec![Place { path: top.into(), real: real.into() }], Vec::new());
+        let (mut searched, mut own_folders) = (Vec::new(), HashSet::default());
+        while !level.is_empty() {
+            level.retain(|place| !own_folders.remove(&place.path) && self.is_new(&place.real));
+            let visits: Vec<_> = level.par_iter().map(Place::visit).collect();
+            for (Place { path, .. }, visit) in mem::take(&mut level).into_iter().zip(visits) {
+                match visit {
+                    Ok(visit) => {
+                        own_folders.extend(visit.found.iter().flat_map(|(_, found)| found.source.own_folders()));
+                        level.extend(visit.folders);
+                        links.extend(visit.links);
+                        searched.extend((!visit.found.is_empty()).then_some((path, visit.found)));
+                    }
+                    Err(cause) if path == top => return Err(cause),
+                    Err(cause) => self.unreadable.push((path, cause)),
+                }
+            }
+            if level.is_empty() {
+                level = mem::take(&mut links);
             }
         }
+        searched.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        self.found.extend(searched.into_iter().flat_map(|(_, found)| found));
         Ok(())
     }
 
@@ -158,10 +175,39 @@ impl Walk {
         self.revisits += usize::from(!is_new);
         is_new
     }
+}
 
-    fn search(&mut self, folder: &Folder) {
-        for (richness, finder) in FINDERS.iter().enumerate() {
-            self.found.extend((finder.find)(folder).into_iter().map(|found| (richness, found)));
+/// A directory to search.
+struct Place {
+    path: PathBuf,
+    /// The path with its links resolved.
+    real: PathBuf,
+}
+
+#[derive(Default)]
+struct Visit {
+    found: Vec<(usize, Found)>,
+    folders: Vec<Place>,
+    links: Vec<Place>,
+}
+
+impl Place {
+    fn visit(&self) -> io::Result<Visit> {
+        let folder = Folder::list(&self.path)?;
+        let mut visit = Visit { found: search(&folder), ..Visit::default() };
+        for path in folder.folders {
+            // Resolving costs a system call for each part of a path, so only links are resolved.
+            match path.file_name().filter(|_| !folder.links.contains(&path)) {
+                Some(name) => visit.folders.push(Self { real: self.real.join(name), path }),
+                None => visit.links.push(Self { real: path.canonicalize().unwrap_or_else(|_| path.clone()), path }),
+            }
         }
+        Ok(visit)
     }
+}
+
+fn search(folder: &Folder) -> Vec<(usize, Found)> {
+    let of_finder =
+        |(richness, finder): (usize, &Finder)| (finder.find)(folder).into_iter().map(move |it| (richness, it));
+    FINDERS.iter().enumerate().flat_map(of_finder).collect()
 }

@@ -5,6 +5,12 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
+/// Whether a name is that of one of these files, with or without a device's number.
+pub fn is_file_name(name: &str) -> bool {
+    let stem = name.rsplit_once('.').filter(|(_, device)| device.parse::<u16>().is_ok()).map_or(name, |it| it.0);
+    ["info.json", "sample.json", "start_info", "end_info", "host_start.log", "dev_start.log"].contains(&stem)
+}
+
 /// A JSON file of the collector. Its types drift between versions, so a number may be a string,
 /// and an empty string means absent.
 ///

@@ -7,6 +7,7 @@ use std::{iter, mem};
 
 use itertools::Itertools;
 use memchr::memmem::Finder;
+use npulake_format::metadata;
 use rayon::prelude::*;
 
 use crate::diagnostics::Account;
@@ -38,13 +39,15 @@ pub(super) fn head(path: &Path) -> Vec<u8> {
 /// The text files of a folder, under any name, near whose start `has_sign` finds something.
 pub(super) fn logs_with(folder: &Folder, has_sign: impl Fn(&[u8]) -> bool + Sync) -> Vec<&PathBuf> {
     let searched = if folder.is_selection { SEARCHED_BYTES_IF_NAMED } else { SEARCHED_BYTES };
-    let may_be_log = |path: &Path| {
-        let extension = name_of(path).rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_other = extension.starts_with("slice_") || OTHER_EXTENSIONS.split(' ').contains(&extension);
-        (folder.is_selection || !is_other) && !head(path).contains(&0)
+    let may_be_log = |path: &&PathBuf| {
+        let name = name_of(path);
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_other = || extension.starts_with("slice_") || OTHER_EXTENSIONS.split(' ').any(|it| it == extension);
+        folder.is_selection || !(metadata::is_file_name(name) || is_other())
     };
-    let is_log = |path: &&PathBuf| may_be_log(path) && whole_lines(path, searched as u64).any(|block| has_sign(&block));
-    folder.files.par_iter().filter(is_log).collect()
+    let is_log =
+        |path: &&PathBuf| !head(path).contains(&0) && whole_lines(path, searched as u64).any(|block| has_sign(&block));
+    folder.files.iter().filter(may_be_log).collect_vec().into_par_iter().filter(is_log).collect()
 }
 
 /// The first `limit` bytes of a file, in blocks of whole lines, as far as they can be read.

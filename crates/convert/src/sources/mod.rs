@@ -59,6 +59,11 @@ pub(crate) trait Source: Debug + Send + Sync {
     /// The files that it reads, in a stable order.
     fn files(&self) -> Vec<PathBuf>;
 
+    /// Folders that hold nothing but its own files, and so need no search.
+    fn own_folders(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// What tells whether those files have changed.
     fn stamps(&self) -> Vec<Stamp> {
         self.files().iter().map(|file| Stamp::of(file)).collect()

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{array, fs, io};
 
 use foldhash::HashMap;
@@ -20,8 +20,9 @@ const JOURNALS: [&str; 2] = ["-wal", "-journal"];
 #[derive(Debug)]
 pub(crate) struct Database {
     uri: String,
-    /// Each table's columns, by its name in upper case. Views are left out: they could run for ever.
-    tables: HashMap<String, Vec<String>>,
+    /// Each table's columns once they were asked for, by its name in upper case. Views are left out:
+    /// they could run for ever.
+    tables: HashMap<String, OnceLock<Vec<String>>>,
     /// Kept for the next scan, since a new connection parses the whole schema again.
     idle: Mutex<Vec<Connection>>,
     _copy: Option<TempDir>,
@@ -66,12 +67,17 @@ impl Database {
     }
 
     pub fn has_table(&self, table: &str) -> bool {
-        !self.columns(table).is_empty()
+        self.tables.contains_key(&table.to_ascii_uppercase())
     }
 
     /// A table's columns; none if there is no such table.
-    pub fn columns(&self, table: &str) -> &[String] {
-        self.tables.get(&table.to_ascii_uppercase()).map_or(&[], Vec::as_slice)
+    fn columns(&self, table: &str) -> &[String] {
+        let list = |connection: &Connection| {
+            let mut statement = connection.prepare(&format!("PRAGMA table_info({})", quoted(table)))?;
+            statement.query_map([], |row| row.get(1))?.collect()
+        };
+        let columns = self.tables.get(&table.to_ascii_uppercase());
+        columns.map_or(&[], |columns| columns.get_or_init(|| self.with_connection(list).unwrap_or_default()))
     }
 
     /// Shows `visit` each row of a table, in the order of storage, and counts them in `account`.
@@ -132,17 +138,16 @@ impl Database {
         let connection = Connection::open_with_flags(&self.uri, flags)?;
         // Despite its name, this only makes SQLite accept a file that is shorter than its header says.
         connection.execute_batch("PRAGMA writable_schema = ON")?;
+        // A scan reads each page once, and a small cache reuses their memory.
+        connection.execute_batch("PRAGMA cache_size = 16")?;
         Ok(connection)
     }
 }
 
-fn list_tables(connection: &Connection) -> rusqlite::Result<HashMap<String, Vec<String>>> {
-    let mut statement = connection.prepare(
-        "SELECT upper(t.name), c.name FROM sqlite_schema t, pragma_table_info(t.name) c
-         WHERE t.type = 'table' AND t.rootpage > 0",
-    )?;
-    let pairs: Vec<(String, String)> = statement.query_map([], |row| row.try_into())?.try_collect()?;
-    Ok(pairs.into_iter().into_group_map().into_iter().collect())
+fn list_tables<T: Default>(connection: &Connection) -> rusqlite::Result<HashMap<String, T>> {
+    let mut statement =
+        connection.prepare("SELECT upper(name) FROM sqlite_schema WHERE type = 'table' AND rootpage > 0")?;
+    statement.query_map([], |row| Ok((row.get(0)?, T::default())))?.collect()
 }
 
 impl<'a> Value<'a> {

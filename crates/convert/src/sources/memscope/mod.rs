@@ -10,6 +10,7 @@ mod turns;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use npulake_format::exported::FileName;
 use npulake_format::memscope::{COLUMNS, TABLES, TRACE_COLUMNS, TRACE_PREFIX};
 
 use self::entry::{Entry, python_call};
@@ -62,7 +63,8 @@ fn is_dump(file: &Path) -> bool {
     let has_name = || TABLES.iter().any(|table| name_of(file).starts_with(table));
     if has_extension(file, "db") {
         let has_table = |database: Database| TABLES.iter().any(|table| database.has_table(table));
-        return has_name() || Database::open_without_journal(file).is_ok_and(has_table);
+        let is_export = FileName::parse(name_of(file)).is_some_and(|name| name.label.is_empty());
+        return has_name() || !is_export && Database::open_without_journal(file).is_ok_and(has_table);
     }
     has_extension(file, "csv") && (has_name() || has_header(file))
 }

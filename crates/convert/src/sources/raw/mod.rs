@@ -50,6 +50,10 @@ impl Source for ProfFolder {
         self.parts.iter().flat_map(|part| part.input_files()).chain(groups).collect()
     }
 
+    fn own_folders(&self) -> Vec<PathBuf> {
+        self.parts.iter().map(|part| part.path.join("data")).collect()
+    }
+
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {
         let recording = Recording::open(self, out)?;
         profile.activity = tasks::reconstruct(&recording, out);
