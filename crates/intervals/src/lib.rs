@@ -86,15 +86,22 @@ impl IntervalSet {
     }
 
     /// The holes between the set's first and last instant.
-    pub fn gaps(&self) -> Self {
-        Self(self.0.windows(2).map(|pair| pair[0].end..pair[1].start).collect())
+    pub fn gaps(mut self) -> Self {
+        for next in 1..self.0.len() {
+            self.0[next - 1] = self.0[next - 1].end..self.0[next].start;
+        }
+        self.0.pop();
+        self
     }
 }
 
 /// Takes intervals in any order, in linear time if they are sorted. Empty ones cover nothing.
 impl FromIterator<Interval> for IntervalSet {
     fn from_iter<I: IntoIterator<Item = Interval>>(intervals: I) -> Self {
-        let mut all: Vec<Interval> = intervals.into_iter().filter(|it| !it.is_empty()).collect();
+        let intervals = intervals.into_iter().filter(|it| !it.is_empty());
+        // Untouched capacity is free, and growing would copy.
+        let mut all = Vec::with_capacity(intervals.size_hint().1.unwrap_or(0));
+        all.extend(intervals);
         all.sort_by_key(|interval| interval.start);
         all.dedup_by(|next, merged| {
             let touches = next.start <= merged.end;

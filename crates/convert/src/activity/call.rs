@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use npulake_format::host::Level;
 use npulake_schemas::Text;
 
-use super::{Id, Nesting, span};
+use super::{Id, Parents, span};
 use crate::sorting::sort_by_key;
 
 /// A row of `api_calls`, which says what the fields mean.
@@ -45,8 +45,10 @@ pub(crate) fn sort_calls(calls: &mut [Call]) {
 
 /// Sets the parent and depth of sorted calls.
 pub(crate) fn nest_calls(calls: &mut [Call]) {
-    for (child, parent) in Nesting::new(calls, |_| true).into_parents() {
-        calls[child].parent = Some(parent);
-        calls[child].depth = calls[parent].depth.saturating_add(1);
+    let mut parents = Parents::new();
+    for index in 0..calls.len() {
+        if let Some(parent) = parents.enter(&calls[index], Id::new(index)) {
+            (calls[index].parent, calls[index].depth) = (Some(parent), calls[parent].depth.saturating_add(1));
+        }
     }
 }

@@ -34,11 +34,40 @@ macro_rules! span {
 
 pub(crate) use span;
 
-/// The trees of some spans, one forest per thread.
+/// Finds the parent of each span in turn: the innermost one of its thread that does not end before
+/// it. Spans must come by start, the longer first.
+pub(crate) struct Parents<P> {
+    /// For each thread, the last span and its ancestors, with their ends.
+    open: HashMap<u32, Vec<(i64, P)>>,
+}
+
+impl<P: Copy> Parents<P> {
+    pub fn new() -> Self {
+        Self { open: HashMap::default() }
+    }
+
+    /// The name of a span's parent. The span itself goes by `name`.
+    #[inline]
+    pub fn enter(&mut self, span: &impl Span, name: P) -> Option<P> {
+        let open = self.open.entry(span.thread()).or_default();
+        while open.pop_if(|(end, _)| *end < span.end()).is_some() {}
+        let parent = open.last().map(|&(_, parent)| parent);
+        open.push((span.end(), name));
+        parent
+    }
+}
+
+/// The trees of some spans, one forest per thread, to look up what was open at any time.
 pub(crate) struct Nesting<'a, T> {
     spans: &'a [T],
-    /// Each thread's spans, by start.
-    threads: HashMap<u32, Vec<Node<T>>>,
+    threads: HashMap<u32, Forest<T>>,
+}
+
+/// One thread's spans, by start.
+struct Forest<T> {
+    /// Apart from the nodes, so that a search stays in the cache.
+    starts: Vec<i64>,
+    nodes: Vec<Node<T>>,
 }
 
 struct Node<T> {
@@ -47,38 +76,27 @@ struct Node<T> {
 }
 
 impl<'a, T: Span> Nesting<'a, T> {
-    /// Nests those of `spans` that are members. They must be sorted by start, the longer first.
-    /// A span's parent is the innermost one that does not end before it.
+    /// Nests those of `spans` that are members, as [`Parents`] does.
     pub fn new(spans: &'a [T], mut is_member: impl FnMut(&T) -> bool) -> Self {
-        let mut threads: HashMap<u32, Vec<Node<T>>> = HashMap::default();
+        let (mut threads, mut parents) = (HashMap::default(), Parents::new());
         for (id, span) in Id::enumerate(spans).filter(|(_, span)| is_member(span)) {
-            let nodes = threads.entry(span.thread()).or_default();
-            let parent = outwards(nodes, nodes.len()).find(|&node| spans[nodes[node].span].end() >= span.end());
-            nodes.push(Node { span: id, parent });
+            let forest = threads.entry(span.thread()).or_insert(Forest { starts: Vec::new(), nodes: Vec::new() });
+            let parent = parents.enter(span, Id::new(forest.nodes.len()));
+            forest.starts.push(span.start());
+            forest.nodes.push(Node { span: id, parent });
         }
         Self { spans, threads }
     }
 
     /// The spans with `start < time <= end` on a thread, the innermost first.
+    #[inline]
     pub fn around(&self, thread: u32, time: i64) -> impl Iterator<Item = (Id<T>, &'a T)> {
         let spans = self.spans;
-        let nodes = self.threads.get(&thread).map_or(&[][..], Vec::as_slice);
-        let started = nodes.partition_point(|node| spans[node.span].start() < time);
-        let candidates = outwards(nodes, started).map(move |node| (nodes[node].span, &spans[nodes[node].span]));
-        candidates.skip_while(move |(_, span)| span.end() < time)
+        let (starts, nodes) = self.threads.get(&thread).map_or((&[][..], &[][..]), |it| (&it.starts, &it.nodes));
+        let last = starts.partition_point(|&start| start < time).checked_sub(1).map(|last| &nodes[last]);
+        let outwards = iter::successors(last, move |node| Some(&nodes[node.parent?]));
+        outwards.map(move |node| (node.span, &spans[node.span])).skip_while(move |(_, span)| span.end() < time)
     }
-
-    /// Each member that has a parent, with that parent. Parents come before their children.
-    pub fn into_parents(self) -> impl Iterator<Item = (Id<T>, Id<T>)> + use<T> {
-        self.threads.into_values().flat_map(|nodes| {
-            (0..nodes.len()).filter_map(move |index| Some((nodes[index].span, nodes[nodes[index].parent?].span)))
-        })
-    }
-}
-
-/// The last of the first `count` nodes, then its ancestors.
-fn outwards<T>(nodes: &[Node<T>], count: usize) -> impl Iterator<Item = Id<Node<T>>> {
-    iter::successors(count.checked_sub(1).map(Id::new), |&node| nodes[node].parent)
 }
 
 #[cfg(test)]

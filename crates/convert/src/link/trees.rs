@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use npulake_schemas::Text;
 
 use super::sweep::Sweep;
-use crate::activity::{Activity, Call, Id, Nesting, OpKind, OpLinks, PythonCall, PythonKind, TorchOp};
+use crate::activity::{Activity, Call, Id, OpKind, OpLinks, Parents, PythonCall, PythonKind, TorchOp};
 use crate::sorting::sort_by_key;
 
 pub(super) fn build(activity: &mut Activity) {
@@ -21,15 +21,17 @@ pub(super) fn build(activity: &mut Activity) {
 
 fn nest_python_calls(calls: &mut [PythonCall]) {
     sort_by_key(calls, &|call| (call.start, Reverse(call.end)));
-    for (child, parent) in Nesting::new(calls, |call| call.kind != PythonKind::GarbageCollection).into_parents() {
-        calls[child].parent = Some(parent);
+    let mut parents = Parents::new();
+    for (index, call) in calls.iter_mut().enumerate().filter(|(_, call)| call.kind != PythonKind::GarbageCollection) {
+        call.parent = parents.enter(call, Id::new(index));
     }
 }
 
 fn nest_operators(ops: &mut [TorchOp]) {
     sort_by_key(ops, &|op| (op.start, Reverse(op.end), op.kind == OpKind::Enqueue));
-    for (child, parent) in Nesting::new(ops, |_| true).into_parents() {
-        ops[child].parent = Some(parent);
+    let mut parents = Parents::new();
+    for (index, op) in ops.iter_mut().enumerate() {
+        op.parent = parents.enter(op, Id::new(index));
     }
 }
 

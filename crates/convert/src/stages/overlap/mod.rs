@@ -26,6 +26,11 @@ use crate::output::Output;
 
 pub(super) fn write(activity: &Activity, out: &Output) {
     let timelines = Timeline::all(activity, &out.texts);
+    analyse(activity, &timelines, out);
+    write_overlap(timelines, out);
+}
+
+fn analyse(activity: &Activity, timelines: &[Timeline], out: &Output) {
     let frames = Frame::all(activity, &out.texts);
     let causes = Causes::new(activity, &frames);
     let pairs = arrivals::Pairs::new(activity);
@@ -33,15 +38,14 @@ pub(super) fn write(activity: &Activity, out: &Output) {
         let remark = format!("leaves out kernels that span later ones of their own stream: {count}");
         out.ledger.open("overlap", 0).remark(remark);
     }
-    for timeline in &timelines {
+    for timeline in timelines {
         let windows = windows::cut(&timeline.work);
         out.extend(step_times::rows(activity, timeline, &windows));
         out.extend(communication::rows(activity, timeline, &windows));
         out.extend(arrivals::rows(activity, timeline, &windows, &pairs, &out.texts));
         out.extend(gaps::rows(activity, timeline, &windows, &causes));
     }
-    out.extend(marker_work::rows(activity, &timelines));
-    write_overlap(timelines, out);
+    out.extend(marker_work::rows(activity, timelines));
 }
 
 fn write_overlap(timelines: Vec<Timeline>, out: &Output) {
@@ -59,7 +63,8 @@ fn write_overlap(timelines: Vec<Timeline>, out: &Output) {
     let positions = (0..lanes.len() as u32)
         .map(|lane| (0..lanes[lane as usize].2.intervals().len() as u32).map(move |index| (lane, index)));
     let interval = |(lane, index): (u32, u32)| &lanes[lane as usize].2.intervals()[index as usize];
-    let order: Vec<_> = positions.kmerge_by(|&a, &b| (interval(a).start, a) < (interval(b).start, b)).collect();
+    let mut order = Vec::with_capacity(lanes.iter().map(|(_, _, set)| set.intervals().len()).sum());
+    order.extend(positions.kmerge_by(|&a, &b| (interval(a).start, a) < (interval(b).start, b)));
     out.write(order.len(), |row| {
         let (device, category, _) = lanes[order[row].0 as usize];
         let Interval { start, end } = *interval(order[row]);

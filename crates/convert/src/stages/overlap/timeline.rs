@@ -1,6 +1,7 @@
 //! One device's work: its kernels and communication operators, and the time that they cover.
 
 use std::collections::BTreeMap;
+use std::mem;
 
 use foldhash::HashMap;
 use npulake_intervals::{Interval, IntervalSet};
@@ -89,6 +90,8 @@ impl Timeline {
         let stepped = activity.steps.iter().filter_map(|step| step.device_id);
         let mut devices: BTreeMap<u16, Parts> = stepped.map(|device| (device as u16, empty())).collect();
 
+        // For the first device, which is mostly the only one. Untouched capacity is free, and growing would copy.
+        let mut room = activity.tasks.len() + activity.comm_ops.len();
         let copy = texts.intern("MEMCPY_ASYNC");
         for (id, task) in Id::enumerate(&activity.tasks) {
             if let Some(kind) = task.operator.and_then(|operator| operators[operator.index()]) {
@@ -97,6 +100,7 @@ impl Timeline {
                     parts.impossible_kernels += 1;
                     continue;
                 }
+                parts.work.reserve(mem::take(&mut room));
                 parts.work.push(Work { start: task.start, end: task.end, step: task.step, origin, kind });
                 if let Some(submitted) = origin.submitted(activity) {
                     parts.drift.observe(submitted, task.start);

@@ -7,12 +7,12 @@ use npulake_format::host::{ACL_FAMILIES, ApiRecord, Level};
 use npulake_schemas::{Text, Texts};
 use rayon::prelude::*;
 
-use crate::activity::{Call, nest_calls, sort_calls};
+use crate::activity::{Call, sort_calls};
 use crate::diagnostics::Account;
 use crate::sources::raw::stream::Piece;
 use crate::sources::raw::{Directory, Recording};
 
-/// Reads the calls, sorted and nested. Their times are still raw stamps: descriptions lie one
+/// Reads the calls, sorted. Their times are still raw stamps: descriptions lie one
 /// tick inside their launch, and rounding to nanoseconds could move them out of it.
 pub(in crate::sources::raw) fn read_calls(recording: &Recording, texts: &Texts) -> Vec<Call> {
     let stream = recording.host.stream(ApiRecord::STREAM);
@@ -33,7 +33,6 @@ pub(in crate::sources::raw) fn read_calls(recording: &Recording, texts: &Texts) 
     calls.extend(pair(events, &stream.account).iter().filter_map(|record| decoder.call(record)));
 
     sort_calls(&mut calls);
-    nest_calls(&mut calls);
     calls
 }
 

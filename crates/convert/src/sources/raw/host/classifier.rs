@@ -102,7 +102,7 @@ impl Classifier<'_> {
             (operator.block_count, operator.mix_block_count) = (Some(blocks), Some(mix_blocks));
         }
         if self.recording.chip.has_wide_task_ids() {
-            contexts.clear();
+            contexts = None;
         }
         Work { operator, contexts }
     }
@@ -134,7 +134,7 @@ impl Classifier<'_> {
                 Operator { name: hccl_name.or(name), core_type, is_described: true, ..it }
             }
         };
-        Some(Work { operator, contexts: contexts.map(|it| it.ids.clone()).unwrap_or_default() })
+        Some(Work { operator, contexts: contexts.map(|it| it.ids.clone()).filter(|ids| !ids.is_empty()) })
     }
 
     /// A collective's description is that of the whole, and says nothing of where its kernels run.
@@ -162,7 +162,7 @@ impl Classifier<'_> {
             _ if self.recording.is_level_0 => named,
             _ => Operator { op_type: name, core_type: Some(self.texts.intern(core_type)), ..named },
         };
-        Some(Work { operator, contexts: if core_type.starts_with("MIX") { vec![0] } else { Vec::new() } })
+        Some(Work { operator, contexts: core_type.starts_with("MIX").then(|| vec![0]) })
     }
 
     /// What runs on an AI Core computes, described or not. On the AI CPU it may be housekeeping.

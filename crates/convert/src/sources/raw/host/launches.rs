@@ -40,8 +40,8 @@ pub(in crate::sources::raw) struct Launch {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(in crate::sources::raw) struct Work {
     pub operator: Operator,
-    /// Empty if the task as a whole is the kernel.
-    pub contexts: Vec<u16>,
+    /// `None` if the task as a whole is the kernel. Comparing empty lists is slow in glibc.
+    pub contexts: Option<Vec<u16>>,
 }
 
 pub(in crate::sources::raw) struct Launches {

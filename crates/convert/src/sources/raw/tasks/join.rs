@@ -53,8 +53,10 @@ pub(super) fn join(
         };
         task.copy = launches.copies.binary_search_by_key(&launch, |&(id, _)| id).ok().map(Id::new);
         let launch = &launches.all[launch];
-        let runs_here =
-            |contexts: &[u16]| task.key.context().map_or(contexts.is_empty(), |context| contexts.contains(&context));
+        let runs_here = |contexts: &Option<Vec<u16>>| match (task.key.context(), contexts) {
+            (Some(context), Some(contexts)) => contexts.contains(&context),
+            (context, contexts) => context.is_none() && contexts.is_none(),
+        };
         task.operator =
             launch.work.filter(|&work| runs_here(&launches.works[work].contexts)).map(|work| Id::new(work.index()));
         (task.runtime_type, task.binary_name) = (Some(launch.runtime_type), launch.binary_name);
@@ -98,34 +100,33 @@ fn numbered_alike(tasks: &[Task], launches: &[Launch]) -> HashMap<StreamId, bool
 /// The launches by device, stream and task id, and then by time.
 struct Index<'a> {
     launches: &'a [Launch],
-    order: Vec<(u64, Id<Launch>)>,
+    /// Each with its batch.
+    order: Vec<(u64, Id<Launch>, u32)>,
     recording: &'a Recording,
 }
 
 impl<'a> Index<'a> {
     fn new(launches: &'a [Launch], recording: &'a Recording) -> Self {
-        let mut order: Vec<_> =
-            Id::enumerate(launches).map(|(id, launch)| (launch.key.on_device(launch.device), id)).collect();
+        let entry = |(index, it): (usize, &Launch)| (it.key.on_device(it.device), Id::new(index), it.batch);
+        let mut order: Vec<_> = launches.par_iter().enumerate().map(entry).collect();
         order.par_sort_unstable();
         Self { launches, order, recording }
     }
 
     fn find(&self, task: &Task, numbered_alike: bool) -> Option<Id<Launch>> {
         let key = task.key.on_device(task.device);
-        let first = self.order.partition_point(|&(other, id)| {
-            other < key || other == key && numbered_alike && self.launches[id].batch < task.batch
-        });
-        let is_candidate = |&(other, id): &(u64, Id<Launch>)| {
-            other == key && (!numbered_alike || self.launches[id].batch == task.batch)
-        };
+        let wanted = (key, if numbered_alike { task.batch } else { 0 });
+        let first = self.order.partition_point(|&(key, _, batch)| (key, batch) < wanted);
+        let is_candidate =
+            |&(other, _, batch): &(u64, Id<Launch>, u32)| other == key && (!numbered_alike || batch == task.batch);
         let rest = &self.order[first..];
         if numbered_alike && !rest.get(1).is_some_and(is_candidate) {
-            return rest.first().filter(|only| is_candidate(only)).map(|&(_, id)| id);
+            return rest.first().filter(|only| is_candidate(only)).map(|&(_, id, _)| id);
         }
         let candidates = &rest[..rest.partition_point(is_candidate)];
-        let launched = |&(_, id): &(u64, Id<Launch>)| self.recording.host.stamps.ns(self.launches[id].stamp);
+        let launched = |&(_, id, _): &(u64, Id<Launch>, u32)| self.recording.host.stamps.ns(self.launches[id].stamp);
         let last_before = |time: i64| candidates[..candidates.partition_point(|it| launched(it) <= time)].last();
-        last_before(task.start + CLOCK_SLACK_NS).map(|&(_, id)| id)
+        last_before(task.start + CLOCK_SLACK_NS).map(|&(_, id, _)| id)
     }
 }
 

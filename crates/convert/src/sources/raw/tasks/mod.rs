@@ -9,15 +9,17 @@ use rayon::prelude::*;
 pub(super) use self::batches::{Flip, Flips};
 use super::host::{self, CallTree, Launches};
 use super::{Recording, communication, device};
-use crate::activity::{Activity, Call, Task};
+use crate::activity::{Activity, Call, Task, nest_calls};
 use crate::output::Output;
 use crate::sorting::sort_by_key;
 
 /// Reads what the host called and what the devices ran, and ties each task to its launch.
 pub(super) fn reconstruct(recording: &Recording, out: &Output) -> Activity {
     let texts = &out.texts;
-    let ((calls, launches, hccl), (tasks, pending)) =
-        rayon::join(|| host_side(recording, out), || device_side(recording, texts));
+    let mut calls = host::read_calls(recording, texts);
+    // Nesting the calls takes one core, and so does pairing a device's records.
+    let ((launches, hccl), (tasks, pending)) =
+        rayon::join(|| host_side(&mut calls, recording, out), || device_side(recording, texts));
     let mut activity = Activity { calls, tasks, ..Activity::default() };
     let launch_of_task = join::join(&mut activity, &launches, recording, out);
     communication::reconstruct(hccl, &launches.all, &launch_of_task, &mut activity, recording, out);
@@ -28,16 +30,16 @@ pub(super) fn reconstruct(recording: &Recording, out: &Output) -> Activity {
     activity
 }
 
-fn host_side(recording: &Recording, out: &Output) -> (Vec<Call>, Launches, communication::HostRecords) {
-    let mut calls = host::read_calls(recording, &out.texts);
-    let tree = CallTree::new(&calls);
+fn host_side(calls: &mut [Call], recording: &Recording, out: &Output) -> (Launches, communication::HostRecords) {
+    nest_calls(calls);
+    let tree = CallTree::new(calls);
     let (launches, hccl) = rayon::join(
         || Launches::read(recording, &tree, &out.texts),
         || communication::HostRecords::read(recording, &tree, out),
     );
     drop(tree);
-    host::to_unix_time(&mut calls, &recording.host, &out.texts);
-    (calls, launches, hccl)
+    host::to_unix_time(calls, &recording.host, &out.texts);
+    (launches, hccl)
 }
 
 fn device_side(recording: &Recording, texts: &Texts) -> (Vec<Task>, Vec<device::Pending>) {
