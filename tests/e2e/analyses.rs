@@ -10,11 +10,10 @@ use datafusion::catalog::MemTable;
 use npulake::Session;
 use serde_json::Value;
 
-use crate::harness::{Scratch, case, real};
+use crate::harness::{Scratch, case, converted, planted, real};
 
 fn training_job() -> (Scratch, Value) {
-    let planted = fs::read(case("training-job/planted.json")).unwrap();
-    (Scratch::with(case("training-job/capture")), serde_json::from_slice(&planted).unwrap())
+    (converted("training-job"), planted("training-job"))
 }
 
 #[test]

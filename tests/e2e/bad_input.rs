@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use npulake_synth::Job;
 
-use crate::harness::{Scratch, edit, files_in, find};
+use crate::harness::{Scratch, edit, files_in, find, remove_files};
 
 /// The kernels of one rank of the default job.
 const KERNELS: usize = 45;
@@ -20,13 +20,6 @@ fn capture() -> (Scratch, PathBuf) {
 
 fn kernels(scratch: &Scratch) -> usize {
     scratch.row("SELECT count(*) FROM kernels WHERE name LIKE 'aclnn%'").parse().unwrap()
-}
-
-fn remove(capture: &std::path::Path, part_of_name: &str) {
-    files_in(capture)
-        .iter()
-        .filter(|file| file.to_str().unwrap().contains(part_of_name))
-        .for_each(|file| fs::remove_file(file).unwrap());
 }
 
 #[test]
@@ -44,7 +37,7 @@ fn ten_bytes_cut_from_a_slice_cost_one_task() {
 #[test]
 fn a_missing_slice_costs_its_own_records() {
     let (scratch, capture) = capture();
-    remove(&capture, "api_event.data.slice_1");
+    remove_files(&capture, "api_event.data.slice_1");
     scratch.convert("in").expect(3).says("api_event.data: slice 1 is missing");
     assert_eq!(scratch.row("SELECT count(*) FROM kernels"), KERNELS.to_string());
     assert_eq!(scratch.row("SELECT count(*) FROM api_calls"), (2 * KERNELS + 3 - 32).to_string());
@@ -71,7 +64,7 @@ fn a_corrupt_time_does_not_stretch_the_analysis() {
 #[test]
 fn a_dead_process_keeps_its_tasks_without_their_names() {
     let (scratch, capture) = capture();
-    ["end_info", "_dic", ".done"].iter().for_each(|name| remove(&capture, name));
+    ["end_info", "_dic", ".done"].iter().for_each(|name| remove_files(&capture, name));
     scratch.convert("in").expect(3).says("hash_dic: is missing").says("the process died");
     assert_eq!(scratch.row("SELECT count(*), count(DISTINCT name) FROM kernels"), format!("{KERNELS},5"));
 }
@@ -91,7 +84,7 @@ fn lost_metadata_is_borrowed_from_another_directory() {
 #[test]
 fn without_a_device_clock_or_a_known_chip_the_calls_are_kept() {
     let (scratch, capture) = capture();
-    remove(&capture, "dev_start.log");
+    remove_files(&capture, "dev_start.log");
     scratch.convert("in").expect(3).says("dev_start.log is missing");
     assert_ne!(scratch.row("SELECT count(*) FROM api_calls"), "0");
 

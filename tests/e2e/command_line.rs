@@ -5,11 +5,7 @@ use std::fs::{self, File};
 use datafusion::parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use serde_json::{Value, json};
 
-use crate::harness::{Scratch, find, fixture};
-
-fn sample() -> Scratch {
-    Scratch::with(fixture("../data/sample"))
-}
+use crate::harness::{Scratch, find, fixture, sample};
 
 fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use npulake_format::device::{IdMode, StarsLog};
 use npulake_format::graph::CaptureStream;
@@ -10,25 +10,11 @@ use npulake_format::hccl::{HcclInfo, Mc2CommInfo};
 use npulake_format::{FromBytes, IntoBytes};
 use serde_json::{Value, json};
 
-use crate::harness::{Scratch, assert_case_matches_vendor, case, edit, files_in, find};
+use crate::harness::{
+    Scratch, assert_case_matches_vendor, case, copy_of, edit, files_in, find, read_json, remove_files,
+};
 
 const COMMUNICATION: &str = "--only=communication|op_summary|task_time|timeline/(Communication|Overlap|Ascend|CANN)";
-
-fn read_json(path: impl AsRef<Path>) -> Value {
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
-
-/// A scratch directory with a copy of a case's capture.
-fn copy_of(name: &str) -> (Scratch, PathBuf) {
-    let scratch = Scratch::new();
-    let capture = scratch.copy(case(name).join("capture"), "capture");
-    (scratch, capture)
-}
-
-fn remove_stream(capture: &Path, stem: &str) {
-    let slices = files_in(capture).into_iter().filter(|file| file.to_str().unwrap().contains(stem));
-    slices.for_each(|file| fs::remove_file(file).unwrap());
-}
 
 /// Spoils the task logs that `is_lost` picks, by stream and task id.
 fn lose_logs(capture: &Path, file: &str, mut is_lost: impl FnMut(u16, u16) -> bool) {
@@ -171,8 +157,8 @@ fn level_0_has_operators_and_the_times_of_their_tasks() {
     for settings in files_in(&capture).iter().filter(|file| file.ends_with("sample.json")) {
         edit(settings, |text| *text = String::from_utf8_lossy(text).replace(r#""l1""#, r#""l0""#).into());
     }
-    remove_stream(&capture, "hccl_info");
-    remove_stream(&capture, "node_basic_info");
+    remove_files(&capture, "hccl_info");
+    remove_files(&capture, "node_basic_info");
     scratch.convert(capture).expect(0);
     assert_eq!(
         scratch.row("SELECT name, op_type, duration_ns FROM comm_ops WHERE sequence = 4"),
@@ -188,7 +174,7 @@ fn a_damaged_record_costs_one_task_its_details() {
     scratch.convert(&capture).expect(3).says("hccl_info");
     assert_eq!(scratch.row("SELECT count(comm_op_id), count(plane_id) FROM comm_tasks"), "15,14");
 
-    remove_stream(&capture, "hccl_info");
+    remove_files(&capture, "hccl_info");
     scratch.run(["convert", "capture", "-o", "lake", "--force"]).expect(3).says("hccl_info: is missing");
     assert_eq!(scratch.row("SELECT count(*), sum(duration_ns) FROM comm_ops"), "5,2805300");
 }

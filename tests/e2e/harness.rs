@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -17,6 +18,29 @@ pub fn fixture(path: &str) -> PathBuf {
 /// A made-up case: a folder with `capture/`, and usually `expected/`.
 pub fn case(name: &str) -> PathBuf {
     fixture("cases").join(name)
+}
+
+/// What was planted in a case.
+pub fn planted(name: &str) -> Value {
+    read_json(case(name).join("planted.json"))
+}
+
+/// A case's capture, converted completely.
+#[track_caller]
+pub fn converted(name: &str) -> Scratch {
+    Scratch::with(case(name).join("capture"))
+}
+
+/// The sample in `data/`, converted.
+pub fn sample() -> Scratch {
+    Scratch::with(fixture("../data/sample"))
+}
+
+/// A scratch directory with a copy of a case's capture, to be changed.
+pub fn copy_of(name: &str) -> (Scratch, PathBuf) {
+    let scratch = Scratch::new();
+    let capture = scratch.copy(case(name).join("capture"), "capture");
+    (scratch, capture)
 }
 
 /// A path among the real profiles, which are other people's data and lie outside the repository.
@@ -92,9 +116,7 @@ impl Scratch {
     /// Copies a directory to `name`, to be damaged.
     pub fn copy(&self, from: impl AsRef<Path>, name: &str) -> PathBuf {
         for file in files_in(from.as_ref()) {
-            let to = self.path(name).join(file.strip_prefix(&from).unwrap());
-            fs::create_dir_all(to.parent().unwrap()).unwrap();
-            fs::write(to, fs::read(file).unwrap()).unwrap();
+            write(self.path(name).join(file.strip_prefix(&from).unwrap()), fs::read(file).unwrap());
         }
         self.path(name)
     }
@@ -177,4 +199,25 @@ pub fn edit(file: &Path, change: impl FnOnce(&mut Vec<u8>)) {
     let mut bytes = fs::read(file).unwrap();
     change(&mut bytes);
     fs::write(file, bytes).unwrap();
+}
+
+/// Writes a file, and the directories that lead to it.
+pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    fs::write(path, contents).unwrap();
+}
+
+/// Removes the files below `directory` whose path holds `part`.
+pub fn remove_files(directory: &Path, part: &str) {
+    let is_meant = |file: &PathBuf| file.strip_prefix(directory).unwrap().to_str().unwrap().contains(part);
+    files_in(directory).into_iter().filter(is_meant).for_each(|file| fs::remove_file(file).unwrap());
+}
+
+pub fn read_json(path: impl AsRef<Path>) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+/// The events of a timeline.
+pub fn events(timeline: &Path) -> Vec<Value> {
+    serde_json::from_value(read_json(timeline)).unwrap()
 }

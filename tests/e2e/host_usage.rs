@@ -2,14 +2,13 @@
 
 use std::fs;
 
-use crate::harness::{Scratch, assert_case_matches_vendor, case, edit, files_in};
+use crate::harness::{Scratch, assert_case_matches_vendor, case, copy_of, edit, files_in};
 use crate::marks::{assert_spans_look_like_the_vendors, convert_changed, damage};
 
 /// Converts the case with a change to each of its five streams, and compares it with the vendor's
 /// export of the original.
 fn assert_makes_no_difference(change: impl Fn(&std::path::Path)) {
-    let scratch = Scratch::new();
-    let capture = scratch.copy(case("host-usage").join("capture"), "capture");
+    let (scratch, capture) = copy_of("host-usage");
     for file in files_in(&capture).iter().filter(|file| file.to_str().unwrap().contains("data/host_")) {
         if file.extension().unwrap() == "done" { fs::remove_file(file).unwrap() } else { change(file) }
     }

@@ -9,7 +9,7 @@ use npulake_format::host::{Header, Level, MAGIC};
 use npulake_format::marks::{MarkRecord, QueueStepRecord, StepRecordV6};
 use serde_json::Value;
 
-use crate::harness::{Scratch, assert_case_matches_vendor, case, edit, find};
+use crate::harness::{Scratch, assert_case_matches_vendor, case, copy_of, edit, events, find};
 
 /// The tick at which the device of the `chip15-*` cases started. They count nanoseconds.
 const STARTED: u64 = 2_561_728_394_561;
@@ -17,7 +17,7 @@ const STARTED: u64 = 2_561_728_394_561;
 /// The spans of the chosen processes, by name and time, each with the name of its track and the
 /// label of its process.
 fn spans(timeline: &Path, wanted: impl Fn(&Value) -> bool) -> Vec<Value> {
-    let events: Vec<Value> = serde_json::from_slice(&fs::read(timeline).unwrap()).unwrap();
+    let events = events(timeline);
     let mut spans: Vec<_> = events.iter().filter(|event| event["ph"] == "X" && wanted(event)).cloned().collect();
     for span in &mut spans {
         let about = |what: &str, tid: &Value| {
@@ -53,8 +53,7 @@ pub fn assert_spans_look_like_the_vendors(scratch: &Scratch, vendors: &Path, wan
 
 /// Converts a case after a change to one of its files. A `.done` marker would give the change away.
 pub fn convert_changed(name: &str, file: &str, exit: i32, change: impl FnOnce(&mut Vec<u8>)) -> Scratch {
-    let scratch = Scratch::new();
-    let capture = scratch.copy(case(name).join("capture"), "capture");
+    let (scratch, capture) = copy_of(name);
     let file = find(&capture, file);
     edit(&file, change);
     fs::remove_file(file.with_added_extension("done")).ok();

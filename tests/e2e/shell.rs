@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::harness::{Ran, Scratch, available, fixture};
+use crate::harness::{Ran, Scratch, available, sample};
 
 const PROMPT: &str = "npulake> ";
 
@@ -65,10 +65,6 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         self.script.kill().and_then(|()| self.script.wait()).unwrap();
     }
-}
-
-fn sample() -> Scratch {
-    Scratch::with(fixture("../data/sample"))
 }
 
 #[test]

@@ -7,16 +7,11 @@ mod text;
 use std::fs;
 use std::path::Path;
 
-use crate::harness::{Scratch, case, files_in, find, real};
+use crate::harness::{Scratch, case, files_in, find, real, write};
 
 /// What every form of a capture says alike about its kernels.
 const KERNELS: &str = "SELECT device_id, start_ns, end_ns, stream_id, task_id, context_id, name, op_type, core_type,
     is_static, block_count, input_shapes, input_dtypes, output_formats, aic_cycles FROM kernels ORDER BY start_ns, name";
-
-fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
-    fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
-    fs::write(path, contents).unwrap();
-}
 
 /// The vendor's numbers in `step_trace_time.csv`, by column.
 fn step_times(file: &Path) -> Vec<(String, f64)> {

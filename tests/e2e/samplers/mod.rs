@@ -7,9 +7,7 @@ mod vendor;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
-use crate::harness::{Scratch, case, edit, files_in, find};
+use crate::harness::{Scratch, converted, copy_of, edit, events, files_in, find};
 
 /// When the device of every sampler case started.
 const DEVICE_START_NS: i64 = 1_767_323_045_681_248_408;
@@ -22,8 +20,8 @@ struct Variant {
 
 impl Variant {
     fn of(name: &str) -> Self {
-        let scratch = Scratch::new();
-        Self { capture: scratch.copy(case(name).join("capture"), "capture"), scratch }
+        let (scratch, capture) = copy_of(name);
+        Self { scratch, capture }
     }
 
     fn slice(&self, stem: &str, number: u32) -> PathBuf {
@@ -60,17 +58,9 @@ impl Variant {
     }
 }
 
-fn converted(name: &str) -> Scratch {
-    Scratch::with(case(name).join("capture"))
-}
-
 fn exported(scratch: &Scratch, file_name: &str) -> PathBuf {
     scratch.run(["export", "msprof", "lake", "-o", "exported"]).expect(0);
     find(&scratch.path("exported"), &format!("/{file_name}"))
-}
-
-fn events(timeline: &Path) -> Vec<Value> {
-    serde_json::from_slice(&fs::read(timeline).unwrap()).unwrap()
 }
 
 /// A CSV file's lines, without the header.

@@ -13,7 +13,7 @@ use npulake_format::{IntoBytes, Record};
 use serde_json::Value;
 
 use super::{exported, timeline};
-use crate::harness::{Scratch, case, edit, files_in};
+use crate::harness::{Scratch, converted, copy_of, edit, files_in, remove_files};
 
 /// A case's capture, to be changed.
 struct Draft {
@@ -23,13 +23,9 @@ struct Draft {
 
 impl Draft {
     fn of(name: &str) -> Self {
-        let scratch = Scratch::new();
-        let root = scratch.copy(case(name).join("capture"), "capture");
+        let (scratch, root) = copy_of(name);
         // The markers state sizes.
-        files_in(&root)
-            .iter()
-            .filter(|it| it.extension().is_some_and(|it| it == "done"))
-            .for_each(|it| fs::remove_file(it).unwrap());
+        remove_files(&root, ".done");
         Self { scratch, root }
     }
 
@@ -72,7 +68,7 @@ impl Draft {
 }
 
 fn original(name: &str, sql: &str) -> Vec<String> {
-    let rows = Scratch::with(case(name).join("capture")).rows(sql);
+    let rows = converted(name).rows(sql);
     assert!(!rows.is_empty());
     rows
 }
