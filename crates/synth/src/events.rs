@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::model::Operator;
+use crate::shape::Variant;
 
 /// One tick of the device's 50 MHz counter, and two of the host's.
 pub(crate) const TICK_NS: i64 = 20;
@@ -24,6 +25,7 @@ pub(crate) struct Launch {
     pub call: Range<i64>,
     pub run: Range<i64>,
     pub work: Work,
+    pub variant: Variant,
 }
 
 #[derive(Debug, Clone)]

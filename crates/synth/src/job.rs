@@ -7,6 +7,7 @@ use clap::{ArgAction, Args, Parser};
 
 use crate::capture;
 use crate::events::{Group, Role, Step, Work};
+use crate::shape::Shape;
 use crate::simulation::simulate;
 
 /// A training job, and how it was profiled. The same job always gives the same bytes.
@@ -51,6 +52,9 @@ pub struct Job {
     /// The size at which a stream starts a new slice
     #[arg(long, default_value_t = 2 << 20)]
     pub slice_bytes: usize,
+    /// How its work is spread.
+    #[command(flatten)]
+    pub shape: Shape,
     /// What is wrong with it.
     #[command(flatten)]
     pub faults: Faults,
@@ -118,7 +122,7 @@ pub struct KernelTruth {
     /// When it ended.
     pub end_ns: i64,
     /// The shapes of its inputs.
-    pub inputs: &'static [&'static [u32]],
+    pub inputs: Vec<Vec<u32>>,
 }
 
 impl RankTruth {
@@ -128,7 +132,8 @@ impl RankTruth {
             let Work::Kernel(operator) = launch.work else { return None };
             let [launch_ns, start_ns, end_ns] =
                 [launch.node().start, launch.run.start, launch.run.end].map(|ns| ns + self.clock_offset_ns);
-            Some(KernelTruth { name: operator.name(), launch_ns, start_ns, end_ns, inputs: operator.inputs })
+            let (name, inputs) = (launch.variant.name(&operator.name()), launch.variant.inputs(operator.inputs));
+            Some(KernelTruth { name, launch_ns, start_ns, end_ns, inputs })
         })
     }
 }

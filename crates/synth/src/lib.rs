@@ -8,6 +8,8 @@ mod capture;
 mod events;
 mod job;
 mod model;
+mod shape;
 mod simulation;
 
 pub use job::{Faults, Job, KernelTruth, RankTruth};
+pub use shape::Shape;

@@ -1,5 +1,7 @@
 //! Runs a job in lockstep. Ranks are numbered by tensor, then data, then pipeline position.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use crate::Job;
@@ -14,7 +16,8 @@ const HANDSHAKE_NS: i64 = 200 * TICK_NS;
 
 /// Each rank's steps.
 pub(crate) fn simulate(job: &Job) -> Vec<Vec<Step>> {
-    let idle = Rank { host_ns: START_NS + 2_000_000, compute_ns: 0, communication_ns: 0, steps: Vec::new() };
+    let idle =
+        Rank { host_ns: START_NS + 2_000_000, compute_ns: 0, communication_ns: 0, launches: 0, steps: Vec::new() };
     let mut simulation = Simulation { job, random: Rng::with_seed(job.seed), ranks: vec![idle; job.ranks as usize] };
     (1..=job.steps).for_each(|step| simulation.step(step));
     simulation.ranks.into_iter().map(|rank| rank.steps).collect()
@@ -26,6 +29,7 @@ struct Rank {
     host_ns: i64,
     compute_ns: i64,
     communication_ns: i64,
+    launches: u32,
     steps: Vec<Step>,
 }
 
@@ -60,14 +64,16 @@ impl Simulation<'_> {
                 self.collective(job.group(Role::Pipeline, rank), &pair, ACTIVATION_BYTES);
             }
             // The gradients travel while the optimizer's first kernel runs.
-            self.all_reduce(ranks.clone(), Role::Data, GRADIENT_BYTES);
+            for _ in 0..job.shape.buckets {
+                self.all_reduce(ranks.clone(), Role::Data, GRADIENT_BYTES.div_ceil(job.shape.buckets.into()));
+            }
             ranks.for_each(|rank| self.kernel(rank, &LAYER[1]));
         }
         self.all_reduce(0..job.ranks, Role::World, 64);
 
         for index in 0..self.ranks.len() {
             let latency = self.about(10e3);
-            let Rank { host_ns, compute_ns, communication_ns, steps } = &mut self.ranks[index];
+            let Rank { host_ns, compute_ns, communication_ns, steps, .. } = &mut self.ranks[index];
             let done = (*host_ns).max(*compute_ns).max(*communication_ns) + latency;
             steps.last_mut().into_iter().for_each(|step| step.synchronising = *host_ns..done);
             *host_ns = done + 20_000;
@@ -79,11 +85,11 @@ impl Simulation<'_> {
         let duration = self.about(f64::from(operator.micros) * 1e3 * slowdown);
         let (call, start) = self.call(rank, false);
         self.ranks[rank as usize].compute_ns = start + duration;
-        self.record(rank, Launch { call, run: start..start + duration, work: Work::Kernel(operator) });
+        self.record(rank, call, start..start + duration, Work::Kernel(operator));
     }
 
     /// One all-reduce in each group of a role that has more than one of these ranks.
-    fn all_reduce(&mut self, ranks: std::ops::Range<u32>, role: Role, bytes: u64) {
+    fn all_reduce(&mut self, ranks: Range<u32>, role: Role, bytes: u64) {
         for (rank, group) in ranks.map(|rank| (rank, self.job.group(role, rank))) {
             if group.first == rank && group.size > 1 {
                 self.collective(group, &group.ranks().map(|rank| ("hcom_allReduce_", rank)).collect::<Vec<_>>(), bytes);
@@ -113,12 +119,12 @@ impl Simulation<'_> {
             if group.role != Role::Data {
                 state.compute_ns = end;
             }
-            self.record(rank, Launch { call, run: start..end, work: Work::Collective(Box::new(part)) });
+            self.record(rank, call, start..end, Work::Collective(Box::new(part)));
         }
     }
 
     /// The host's next call, and when the device can start what it launches.
-    fn call(&mut self, rank: u32, is_collective: bool) -> (std::ops::Range<i64>, i64) {
+    fn call(&mut self, rank: u32, is_collective: bool) -> (Range<i64>, i64) {
         let [length, latency, pause, gap] = [30e3, 8e3, 25e3, 1e3].map(|ns| self.about(ns));
         let state = &mut self.ranks[rank as usize];
         let call = state.host_ns..state.host_ns + length;
@@ -129,9 +135,11 @@ impl Simulation<'_> {
         (call, start)
     }
 
-    fn record(&mut self, rank: u32, launch: Launch) {
-        if let Some(step) = self.ranks[rank as usize].steps.last_mut() {
-            step.launches.push(launch);
+    fn record(&mut self, rank: u32, call: Range<i64>, run: Range<i64>, work: Work) {
+        let Rank { launches, steps, .. } = &mut self.ranks[rank as usize];
+        if let Some(step) = steps.last_mut() {
+            step.launches.push(Launch { call, run, work, variant: self.job.shape.variant(*launches) });
+            *launches += 1;
         }
     }
 

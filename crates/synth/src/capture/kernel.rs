@@ -11,13 +11,17 @@ use super::CaptureWriter;
 use super::metadata::CORE_MHZ;
 use crate::events::{Launch, TICK_NS};
 use crate::model::{Cores, Operator};
+use crate::shape::Variant;
 
 const COMPUTE_STREAM: u16 = 2;
+/// Further compute streams come after this one, and so after those of the collectives.
+const LAST_RESERVED_STREAM: u16 = 15;
 const MIX_AIC_CONTEXT: u8 = 6;
 
 impl CaptureWriter<'_> {
     pub fn kernel(&mut self, operator: &Operator, launch: &Launch) -> io::Result<()> {
-        let Launch { call, run, .. } = launch;
+        let Launch { call, run, variant, .. } = launch;
+        let stream = if variant.lane == 0 { COMPUTE_STREAM } else { LAST_RESERVED_STREAM + variant.lane };
         let is_mixed = operator.cores == Cores::Mixed;
         let (runtime_type, core_type) = match operator.cores {
             Cores::Cube => ("KERNEL_AICORE", "AI_CORE"),
@@ -27,8 +31,8 @@ impl CaptureWriter<'_> {
         // A MIX kernel is context 0 of a task that starts a little before it and ends a little after.
         let whole = if is_mixed { run.start - TICK_NS..run.end + TICK_NS } else { run.clone() };
         let launch = launch.node();
-        let name = self.hash(&operator.name());
-        let task = self.submit(COMPUTE_STREAM, runtime_type, launch.end - 10 * TICK_NS, whole.start)?;
+        let name = self.hash(&variant.name(&operator.name()));
+        let task = self.submit(stream, runtime_type, launch.end - 10 * TICK_NS, whole.start)?;
 
         if is_mixed {
             let contexts =
@@ -38,7 +42,7 @@ impl CaptureWriter<'_> {
         self.api(Level::NODE, "launch", name, launch.clone())?;
         self.call(operator.api, call.clone())?;
 
-        let ids = IdWords::pack(COMPUTE_STREAM, task, self.id_mode, is_mixed);
+        let ids = IdWords::pack(stream, task, self.id_mode, is_mixed);
         self.log([StarsLog::TASK_START, 0], ids, whole.start, StarsLog::default())?;
         if is_mixed {
             let context = StarsLog { context_type: MIX_AIC_CONTEXT, ..Default::default() };
@@ -48,13 +52,20 @@ impl CaptureWriter<'_> {
         self.log([StarsLog::TASK_END, 0], ids, whole.end, StarsLog::default())?;
 
         if self.process.level > 0 {
-            self.describe(operator, name, core_type, launch.end)?;
+            self.describe(operator, *variant, name, core_type, launch.end)?;
             self.measure(operator, ids, run)?;
         }
         Ok(())
     }
 
-    fn describe(&mut self, operator: &Operator, name: u64, core_type: &str, time_ns: i64) -> io::Result<()> {
+    fn describe(
+        &mut self,
+        operator: &Operator,
+        variant: Variant,
+        name: u64,
+        core_type: &str,
+        time_ns: i64,
+    ) -> io::Result<()> {
         let info = NodeInfo {
             header: self.header(Level::NODE, 0, time_ns),
             name,
@@ -72,7 +83,8 @@ impl CaptureWriter<'_> {
             let dimensions = std::array::from_fn(|axis| shape.get(axis).copied().unwrap_or(0));
             Tensor { role, format, data_type, dimensions, ..Default::default() }
         };
-        let mut tensors: Vec<_> = operator.inputs.iter().map(|shape| tensor(Tensor::INPUT, shape)).collect();
+        let mut tensors: Vec<_> =
+            variant.inputs(operator.inputs).iter().map(|shape| tensor(Tensor::INPUT, shape)).collect();
         tensors.push(tensor(Tensor::OUTPUT, operator.output));
         for part in tensors.chunks(5) {
             let mut record = TensorInfo {

@@ -35,11 +35,13 @@ pub(crate) fn write(directory: &Path, job: &Job, rank: u32, steps: &[Step]) -> i
     }
     for step in steps {
         for launch in &step.launches {
+            capture.thread = capture.process.cann_thread + launch.variant.thread_offset;
             match &launch.work {
                 Work::Kernel(operator) => capture.kernel(operator, launch)?,
                 Work::Collective(collective) => capture.collective(collective, launch)?,
             }
         }
+        capture.thread = capture.process.cann_thread;
         capture.call("aclrtSynchronizeStream", step.synchronising.clone())?;
     }
     let end_ns = steps.last().map_or(START_NS, |step| step.synchronising.end) + 100_000;
@@ -53,6 +55,8 @@ struct CaptureWriter<'a> {
     job: &'a Job,
     path: PathBuf,
     process: Process,
+    /// The thread whose calls are being written.
+    thread: u32,
     id_mode: IdMode,
     host: Slices,
     device: Slices,
@@ -72,6 +76,7 @@ impl<'a> CaptureWriter<'a> {
             host: Slices::new(path.join("host/data"), None, job.slice_bytes)?,
             device: Slices::new(path.join(format!("device_{device}/data")), Some(device), job.slice_bytes)?,
             path,
+            thread: process.cann_thread,
             process,
             id_mode: if job.expanded_ids { IdMode::Expanded } else { IdMode::Plain },
             job,
@@ -118,16 +123,8 @@ impl<'a> CaptureWriter<'a> {
         let fresh = ACL_FAMILIES.value(family).unwrap_or_default() << 16 | self.types.len() as u32;
         let kind = *self.types.entry((level, name)).or_insert(fresh);
         let (begin, end) = (self.process.stamp(time.start), self.process.stamp(time.end));
-        let record = ApiRecord {
-            magic: MAGIC,
-            level,
-            kind,
-            thread: self.process.cann_thread,
-            begin,
-            end,
-            item,
-            ..Default::default()
-        };
+        let record =
+            ApiRecord { magic: MAGIC, level, kind, thread: self.thread, begin, end, item, ..Default::default() };
         self.host.append(ApiRecord::STREAM, record.as_bytes())
     }
 
@@ -136,7 +133,7 @@ impl<'a> CaptureWriter<'a> {
             magic: MAGIC,
             level,
             kind,
-            thread: self.process.cann_thread,
+            thread: self.thread,
             stamp: self.process.stamp(time_ns),
             ..Default::default()
         }

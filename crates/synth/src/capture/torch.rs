@@ -13,7 +13,7 @@ use serde_json::{Map, json};
 
 use super::metadata::Process;
 use crate::Job;
-use crate::events::{Launch, Role, Step, Work};
+use crate::events::{Launch, Role, Step, TICK_NS, Work};
 
 const MICROSECOND: i64 = 1000;
 /// The weights and the optimizer's state, which are older than the recording.
@@ -26,6 +26,7 @@ const LEAK_FRAME: &str = "metrics.py(17): keep_loss";
 pub(super) fn write(wrapper: &Path, job: &Job, process: &Process, steps: &[Step]) -> io::Result<()> {
     let mut framework = Framework {
         process,
+        thread_offset: 0,
         files: BTreeMap::new(),
         frames: BTreeSet::new(),
         queued: 0,
@@ -33,10 +34,11 @@ pub(super) fn write(wrapper: &Path, job: &Job, process: &Process, steps: &[Step]
         next_address: 1 << 44,
     };
     for (step, number) in steps.iter().zip(1..) {
-        framework.step(step, number, (job.faults.leaking_rank == Some(process.rank)).then_some(job.faults.leak_bytes));
+        let leak = (job.faults.leaking_rank == Some(process.rank)).then_some(job.faults.leak_bytes);
+        framework.step(step, number, job.shape.python_depth.into(), leak);
     }
     for name in std::mem::take(&mut framework.frames) {
-        CallName { key: hash(name), name: name.as_bytes() }.write(framework.file(CallName::FILE));
+        CallName { key: hash(&name), name: name.as_bytes() }.write(framework.file(CallName::FILE));
     }
     let directory = wrapper.join(torch::DIRECTORY);
     fs::create_dir_all(&directory)?;
@@ -60,18 +62,25 @@ pub(super) fn write(wrapper: &Path, job: &Job, process: &Process, steps: &[Step]
 
 struct Framework<'a> {
     process: &'a Process,
+    /// That of the launch which is being written, else 0.
+    thread_offset: u32,
     files: BTreeMap<&'static str, Vec<u8>>,
-    frames: BTreeSet<&'static str>,
+    frames: BTreeSet<String>,
     queued: u64,
     allocated: i64,
     next_address: i64,
 }
 
 impl Framework<'_> {
-    fn step(&mut self, step: &Step, number: u32, leak: Option<i64>) {
+    fn step(&mut self, step: &Step, number: u32, depth: i64, leak: Option<i64>) {
         let whole = step.loading.start..step.synchronising.end + 10 * MICROSECOND;
         self.python(STEP_FRAME, whole.start + MICROSECOND, PythonEvent::CALL);
-        let loading = step.loading.start + 2 * MICROSECOND..step.loading.end;
+        let body = step.loading.start + 2 * MICROSECOND..step.synchronising.end;
+        let nested = |level: i64| (format!("blocks.py({level}): forward"), level * TICK_NS / 2);
+        for (frame, inset) in (0..depth).map(nested) {
+            self.python(&frame, body.start + inset, PythonEvent::CALL);
+        }
+        let loading = body.start + depth * TICK_NS / 2..step.loading.end;
         self.in_frame(LOADER_FRAME, loading, |this, time| {
             this.operator("enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__", "", time, None)
         });
@@ -81,7 +90,10 @@ impl Framework<'_> {
         for launch in &step.launches {
             self.launch(launch, &mut output);
         }
-        let after = step.synchronising.end;
+        for (frame, inset) in (0..depth).rev().map(nested) {
+            self.python(&frame, body.end - inset, PythonEvent::RETURN);
+        }
+        let after = body.end;
         output.into_iter().for_each(|block| self.release(block, after));
         if let Some(bytes) = leak {
             self.in_frame(LEAK_FRAME, after + MICROSECOND..after + 8 * MICROSECOND, |this, time| {
@@ -101,9 +113,12 @@ impl Framework<'_> {
                 ("c10d::collective", collective.op_type, "parallel.py(40): communicate", &[][..])
             }
         };
+        let (name, frame) = (&launch.variant.name(name), &launch.variant.name(frame));
+        let inputs = launch.variant.inputs(inputs);
         let shapes: Vec<String> =
             inputs.iter().map(|shape| shape.iter().map(u32::to_string).collect::<Vec<_>>().join(",")).collect();
         self.queued += 1;
+        self.thread_offset = launch.variant.thread_offset;
         self.in_frame(frame, at(-16)..at(-3), |this, time| {
             if let Work::Kernel(operator) = launch.work {
                 let block =
@@ -116,30 +131,30 @@ impl Framework<'_> {
         });
         self.mark(OpMark::DEQUEUE_START, task, at(-1));
         self.mark(OpMark::DEQUEUE_END, task, launch.call.end + MICROSECOND);
+        self.thread_offset = 0;
     }
 
     /// A Python call, and what happens a little inside it.
-    fn in_frame(&mut self, frame: &'static str, time: Range<i64>, inside: impl FnOnce(&mut Self, Range<i64>)) {
+    fn in_frame(&mut self, frame: &str, time: Range<i64>, inside: impl FnOnce(&mut Self, Range<i64>)) {
         self.python(frame, time.start, PythonEvent::CALL);
         inside(self, time.start + MICROSECOND..time.end - MICROSECOND);
         self.python(frame, time.end, PythonEvent::RETURN);
     }
 
-    fn python(&mut self, frame: &'static str, time_ns: i64, tag: u8) {
-        self.frames.insert(frame);
-        let (time, thread) = (self.process.stamp(time_ns), self.process.pid.into());
-        let event = PythonEvent { time, thread, process: thread, key: hash(frame), tag, ..Default::default() };
+    fn python(&mut self, frame: &str, time_ns: i64, tag: u8) {
+        self.frames.insert(frame.into());
+        let (time, process, thread) = (self.process.stamp(time_ns), self.process.pid.into(), self.thread().into());
+        let event = PythonEvent { time, thread, process, key: hash(frame), tag, ..Default::default() };
         self.file(PythonEvent::FILE).extend(event.as_bytes());
     }
 
     fn operator(&mut self, name: &str, shapes: &str, time: Range<i64>, frame: Option<&str>) {
-        let (start, end, thread) =
-            (self.process.stamp(time.start), self.process.stamp(time.end), self.process.pid.into());
+        let (start, end, thread) = (self.process.stamp(time.start), self.process.stamp(time.end), self.thread().into());
         let range = OpRange {
             start,
             end,
             sequence_number: -1,
-            process: thread,
+            process: self.process.pid.into(),
             thread,
             end_thread: thread,
             ..Default::default()
@@ -153,7 +168,11 @@ impl Framework<'_> {
     }
 
     fn mark(&mut self, category: u64, task: &str, time_ns: i64) {
-        let thread = if category < OpMark::DEQUEUE_START { self.process.pid } else { self.process.cann_thread };
+        let thread = if category < OpMark::DEQUEUE_START {
+            self.thread()
+        } else {
+            self.process.cann_thread + self.thread_offset
+        };
         let correlation = if category == OpMark::ENQUEUE_START { 0 } else { self.queued };
         let mark = OpMark {
             time: self.process.stamp(time_ns),
@@ -190,11 +209,16 @@ impl Framework<'_> {
             device_type: MemoryUsage::NPU,
             device: self.process.device as i8,
             action,
-            thread: self.process.pid.into(),
+            thread: self.thread().into(),
             process: self.process.pid.into(),
             ..Default::default()
         };
         usage.write(self.file(MemoryUsage::FILE));
+    }
+
+    /// The thread that runs Python.
+    fn thread(&self) -> u32 {
+        self.process.pid + self.thread_offset
     }
 
     fn file(&mut self, file: torch::File) -> &mut Vec<u8> {
