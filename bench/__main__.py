@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from bench import analyses, batches, conversion, decoders, sources
+from bench import analyses, batches, conversion, decoders, shapes, sources
 from bench.measure import Bench
 
 ROOT = Path(__file__).parent.parent
@@ -17,6 +17,7 @@ SUITES = {
     "views": analyses.main,
     "recipes": analyses.peer,
     "batches": batches.main,
+    "shapes": shapes.main,
 }
 
 

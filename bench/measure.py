@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 MIB = 1 << 20
 PARTIAL = 3
@@ -70,10 +71,10 @@ class Bench:
         return path
 
 
-def run(command: Command, allow_partial: bool = False) -> Cost:
+def run(command: Command, allow_partial: bool = False, stdin: IO[bytes] | None = None) -> Cost:
     with tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=errors)
+        process = subprocess.Popen(list(map(str, command)), stdin=stdin, stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         if os.waitstatus_to_exitcode(status) not in (0, PARTIAL if allow_partial else 0):

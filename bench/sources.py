@@ -62,24 +62,33 @@ def texts(bench: Bench) -> Iterator[Sequence[object]]:
     shutil.rmtree(folder)
 
 
-def database(bench: Bench) -> Iterator[Sequence[object]]:
+def columns_of(connection: sqlite3.Connection) -> dict[str, list[str]]:
+    tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    return {table: [row[1] for row in connection.execute(f"PRAGMA table_info({table})")] for table in tables}
+
+
+def repeated_database(bench: Bench, folder: Path, copies: int) -> Path:
     """AlexNet's database, with the rows of its timed tables repeated."""
     source = next((bench.shared / "exported" / "alexnet-db").rglob("ascend_*_0.db"))
-    shutil.rmtree(folder := bench.work / "database", ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     connection = sqlite3.connect(shutil.copyfile(source, folder / source.name))
-    tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
     steps = {"startNs": 10**9, "endNs": 10**9, "globalTaskId": 10**6, "opId": 10**6, "connectionId": 10**6}
-    scans = []
-    for table in tables:
-        columns = [row[1] for row in connection.execute(f"PRAGMA table_info({table})")]
-        scans.append(f"SELECT {', '.join(f'max([{name}])' for name in columns)} FROM {table}")
+    for table, columns in columns_of(connection).items():
         if table in ("TASK", "COMPUTE_TASK_INFO", "COMMUNICATION_OP", "COMMUNICATION_TASK_INFO", "CANN_API"):
             shifted = ", ".join(f"[{name}] + n * {steps[name]}" if name in steps else f"[{name}]" for name in columns)
-            copies = f"WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < {DATABASE_COPIES})"
-            connection.execute(f"{copies} INSERT INTO {table} SELECT {shifted} FROM c CROSS JOIN {table}")
-    connection.execute(f"UPDATE SESSION_TIME_INFO SET endTimeNs = endTimeNs + {DATABASE_COPIES * 10**9}")
+            numbers = f"WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < {copies})"
+            connection.execute(f"{numbers} INSERT INTO {table} SELECT {shifted} FROM c CROSS JOIN {table}")
+    connection.execute(f"UPDATE SESSION_TIME_INFO SET endTimeNs = endTimeNs + {copies * 10**9}")
     connection.commit()
+    connection.close()
+    return folder / source.name
+
+
+def database(bench: Bench) -> Iterator[Sequence[object]]:
+    connection = sqlite3.connect(repeated_database(bench, folder := bench.work / "database", DATABASE_COPIES))
+    tables = columns_of(connection)
+    scans = [f"SELECT {', '.join(f'max([{name}])' for name in tables[table])} FROM {table}" for table in tables]
     started = time.perf_counter()
     for scan in scans:
         connection.execute(scan).fetchall()
