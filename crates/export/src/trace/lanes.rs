@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use super::packets::Packets;
 use super::proto::{Message, event};
+use super::rooms::{Rooms, UNBOUNDED};
 
 pub struct Slice {
     /// What [`Lanes::add_track`] returned.
@@ -30,6 +31,7 @@ struct Track {
     folder: u64,
     name: String,
     lanes: Vec<Lane>,
+    rooms: Rooms,
 }
 
 struct Lane {
@@ -40,7 +42,7 @@ struct Lane {
 
 impl Lanes {
     pub fn add_track(&mut self, folder: u64, name: &str) -> usize {
-        self.tracks.push(Track { folder, name: name.into(), lanes: Vec::new() });
+        self.tracks.push(Track { folder, name: name.into(), lanes: Vec::new(), rooms: Rooms::default() });
         self.tracks.len() - 1
     }
 
@@ -72,9 +74,8 @@ impl Lanes {
 
     fn begin(&mut self, slice: Slice, packets: &mut Packets<impl Write>) -> io::Result<()> {
         self.end_until(slice.start_ns, packets)?;
-        let Track { folder, name, lanes } = &mut self.tracks[slice.track];
-        let has_room = |lane: &Lane| lane.open.last().is_none_or(|&end_ns| slice.end_ns <= end_ns);
-        let index = lanes.iter().position(has_room).unwrap_or(lanes.len());
+        let Track { folder, name, lanes, rooms } = &mut self.tracks[slice.track];
+        let index = rooms.first_until(slice.end_ns);
         if index == lanes.len() {
             lanes.push(Lane { uuid: packets.slice_track(*folder, name)?, open: Vec::new() });
         }
@@ -83,17 +84,20 @@ impl Lanes {
             return packets.event(slice.start_ns, lane.uuid, event::TYPE_INSTANT, &slice.fields.0);
         }
         lane.open.push(slice.end_ns);
+        rooms.set(index, slice.end_ns);
         self.ends.push(Reverse((slice.end_ns, slice.track, index)));
         packets.event(slice.start_ns, lane.uuid, event::TYPE_SLICE_BEGIN, &slice.fields.0)
     }
 
     fn end_until(&mut self, time_ns: i64, packets: &mut Packets<impl Write>) -> io::Result<()> {
-        while let Some(&Reverse((end_ns, track, lane))) = self.ends.peek()
+        while let Some(&Reverse((end_ns, track, index))) = self.ends.peek()
             && end_ns <= time_ns
         {
             self.ends.pop();
-            let lane = &mut self.tracks[track].lanes[lane];
+            let Track { lanes, rooms, .. } = &mut self.tracks[track];
+            let lane = &mut lanes[index];
             lane.open.pop();
+            rooms.set(index, lane.open.last().copied().unwrap_or(UNBOUNDED));
             packets.event(end_ns, lane.uuid, event::TYPE_SLICE_END, &[])?;
         }
         Ok(())

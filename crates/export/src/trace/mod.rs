@@ -15,6 +15,7 @@ mod flows;
 mod lanes;
 mod packets;
 mod proto;
+mod rooms;
 mod selection;
 mod slices;
 
