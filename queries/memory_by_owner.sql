@@ -29,22 +29,13 @@ changes AS (
         CASE sign WHEN 1 THEN event_id ELSE free_event_id END AS event_id,
         sign * size_bytes AS bytes
     FROM prefixes JOIN blocks USING (path) CROSS JOIN (VALUES (1), (-1)) AS signs (sign)
-),
-levels AS (
-    SELECT
-        *,
-        sum(bytes) OVER (
-            PARTITION BY run_name, capture_id, rank_id, device_id, pool, process_id, owner
-            ORDER BY event_id ROWS UNBOUNDED PRECEDING
-        ) AS live_bytes
-    FROM changes
-    WHERE event_id IS NOT NULL
 )
 SELECT
     run_name, capture_id, rank_id, device_id, pool, process_id, owner, depth,
-    max(live_bytes) AS peak_bytes,
+    max_running_sum(bytes, event_id) AS peak_bytes,
     sum(bytes) AS final_bytes,
     count(*) FILTER (WHERE sign = 1) AS allocation_count
-FROM levels
+FROM changes
+WHERE event_id IS NOT NULL
 GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
 ORDER BY run_name, rank_id, capture_id, device_id, pool, process_id, owner
