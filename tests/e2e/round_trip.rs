@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use npulake_synth::{Job, RankTruth};
+use npulake_synth::{Job, RankTruth, Shape};
 use proptest::prelude::*;
 
 use crate::harness::{Scratch, edit, files_in};
@@ -14,7 +14,7 @@ fn expected(ranks: &[RankTruth], has_shapes: bool) -> Vec<String> {
     let mut rows = Vec::new();
     for rank in ranks {
         for kernel in rank.kernels() {
-            let shape = |shape: &&[u32]| shape.iter().map(u32::to_string).collect::<Vec<_>>().join("x");
+            let shape = |shape: &Vec<u32>| shape.iter().map(u32::to_string).collect::<Vec<_>>().join("x");
             let shapes =
                 if has_shapes { kernel.inputs.iter().map(shape).collect::<Vec<_>>().join(";") } else { String::new() };
             rows.push(format!(
@@ -88,4 +88,34 @@ fn ids_that_wrap_are_joined_by_time_when_the_device_lost_its_flips() {
     assert!(flips.map(|file| fs::remove_file(file).unwrap()).count() > 0);
     scratch.convert("in").expect(0);
     assert!(scratch.rows(&format!("{KERNELS} ORDER BY start_ns")) == expected(&truth, false));
+}
+
+#[test]
+fn a_job_of_any_shape_comes_back_with_its_threads_streams_names_and_stacks() {
+    let scratch = Scratch::new();
+    let shape = Shape { threads: 5, streams: 3, distinct_names: true, python_depth: 40, buckets: 4 };
+    let truth = Job { ranks: 2, torch: true, shape, ..Job::default() }.write(&scratch.path("in")).unwrap();
+    scratch.convert("in").expect(0);
+    assert_eq!(scratch.rows(&format!("{KERNELS} ORDER BY rank_id, start_ns")), expected(&truth, true));
+
+    let of_rank = |columns: &str, table: &str| scratch.row(&format!("SELECT {columns} FROM {table} WHERE rank_id = 0"));
+    let kernels = "count(step_id), count(DISTINCT name), count(DISTINCT torch_op), count(DISTINCT stream_id)";
+    assert_eq!(of_rank(kernels, "kernels"), "45,45,45,3");
+    assert_eq!(of_rank("count(DISTINCT thread_id)", "api_calls"), "5");
+    assert_eq!(of_rank("count(DISTINCT thread_id), max(depth)", "python_calls"), "5,41");
+    assert_eq!(of_rank("count(*)", "comm_ops"), "15");
+}
+
+#[test]
+fn ranks_that_are_exported_at_once_are_listed_in_order_and_keep_their_own_kernels() {
+    let scratch = Scratch::new();
+    let truth = Job { ranks: 3, steps: 1, level: 0, ..Job::default() }.write(&scratch.path("in")).unwrap();
+    let listing = scratch.run(["export", "msprof", "in", "-o", "out"]).expect(0).stdout;
+    assert_eq!(listing.lines().count(), truth.len());
+    for (line, rank) in listing.lines().zip(&truth) {
+        let folder = scratch.path(line.split_once(": ").unwrap().0);
+        let summary = fs::read_to_string(folder.join("op_summary.csv")).unwrap();
+        let start = |start_ns: i64| format!("{}.{:03}", start_ns / 1000, start_ns % 1000);
+        assert!(rank.kernels().all(|kernel| summary.contains(&start(kernel.start_ns))), "{line}");
+    }
 }

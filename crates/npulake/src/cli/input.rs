@@ -94,8 +94,12 @@ impl LakeArgs {
 impl Input {
     pub fn session(&self) -> anyhow::Result<Session> {
         let session = Session::over(&self.lake, self.commits.clone())?;
-        session.limit_memory(self.memory.bytes().unwrap_or_else(crate::available_memory))?;
+        session.limit_memory(self.memory_bytes())?;
         Ok(session)
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.memory.bytes().unwrap_or_else(crate::available_memory)
     }
 
     /// The rows that the captures have in a table.

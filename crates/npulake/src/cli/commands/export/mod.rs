@@ -40,8 +40,8 @@ enum Format {
 
 pub async fn run(args: Args) -> anyhow::Result<Exit> {
     match args.format {
-        Format::Msprof(args) => vendor::run(Tool::Msprof, args).await,
-        Format::Memscope(args) => vendor::run(Tool::Memscope, args).await,
+        Format::Msprof(args) => vendor::run(Tool::Msprof, args),
+        Format::Memscope(args) => vendor::run(Tool::Memscope, args),
         Format::Trace(args) => trace::run(args).await,
         Format::Parquet(args) => parquet::run(args).await,
         Format::Ddl(args) => ddl::run(args),

@@ -2,12 +2,23 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::thread::available_parallelism;
+
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+use tokio::runtime::Handle;
 
 use super::Exit;
 use crate::cli::input::{Input, LakeArgs};
 use crate::cli::print;
 use crate::export::{memscope, msprof};
 use crate::lake::Commit;
+
+/// The most memory that a capture's export has been measured to take: this much, and more for each row.
+const BASE_BYTES: u64 = 128 << 20;
+const BYTES_PER_ROW: u64 = 300;
+/// As on the main thread, since planning recurses.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Whose files to write.
 pub enum Tool {
@@ -27,17 +38,30 @@ pub struct Args {
     rank: Option<i32>,
 }
 
-pub async fn run(tool: Tool, args: Args) -> anyhow::Result<Exit> {
-    let input = args.lake.open()?;
-    for (capture, folder) in args.folders(&input)? {
-        let files = match tool {
-            Tool::Msprof => msprof::export(&input.lake, capture, &folder).await?,
-            Tool::Memscope => memscope::export(&input.lake, capture, &folder).await?,
-        };
-        let files = if files.is_empty() { "nothing to export".into() } else { files.join(" ") };
-        writeln!(io::stdout(), "{}: {files}", print::harmless(&folder.to_string_lossy()))?;
+/// Exports several captures at once, since planning each one's queries keeps only one core busy.
+pub fn run(tool: Tool, args: Args) -> anyhow::Result<Exit> {
+    let (input, runtime) = (args.lake.open()?, Handle::current());
+    let export = |(capture, folder): &(&Commit, PathBuf)| match tool {
+        Tool::Msprof => runtime.block_on(msprof::export(&input.lake, capture, folder)),
+        Tool::Memscope => runtime.block_on(memscope::export(&input.lake, capture, folder)),
+    };
+    let chosen = args.folders(&input)?;
+    let largest = chosen.iter().map(|(capture, _)| memory_for(capture)).max().unwrap_or(BASE_BYTES);
+    let at_once = (input.memory_bytes() / largest).clamp(1, available_parallelism()?.get() as u64) as usize;
+    let threads = ThreadPoolBuilder::new().num_threads(at_once).stack_size(STACK_BYTES).build()?;
+    for group in chosen.chunks(at_once) {
+        let written: Vec<_> = threads.install(|| group.par_iter().map(export).collect());
+        for ((_, folder), files) in group.iter().zip(written) {
+            let files = files?;
+            let files = if files.is_empty() { "nothing to export".into() } else { files.join(" ") };
+            writeln!(io::stdout(), "{}: {files}", print::harmless(&folder.to_string_lossy()))?;
+        }
     }
     Ok(input.exit)
+}
+
+fn memory_for(capture: &Commit) -> u64 {
+    capture.tables.values().map(|file| file.rows.saturating_mul(BYTES_PER_ROW)).fold(BASE_BYTES, u64::saturating_add)
 }
 
 impl Args {
