@@ -27,13 +27,25 @@ releases_between_steps AS (
     WHERE event = 'free' AND step_id IS NULL AND time_ns <= last_step_end_ns
 ),
 -- A release carries the site of its allocation.
+-- A site can only leak if one of its blocks outlives the steps. Few do, even among a million sites.
+suspects AS (
+    SELECT DISTINCT name, python_frame
+    FROM ends JOIN memory_events USING (run_name, capture_id)
+    WHERE event = 'alloc' AND step_id IS NOT NULL AND coalesce(freed_ns > last_step_end_ns, true)
+),
+events AS (
+    SELECT e.*
+    FROM suspects s
+    RIGHT SEMI JOIN memory_events e
+        ON (e.name IS NOT DISTINCT FROM s.name) AND (e.python_frame IS NOT DISTINCT FROM s.python_frame)
+),
 changes AS (
     SELECT
         e.run_name, e.capture_id, rank_id, device_id, source, pool, name, python_frame, step_id,
         sum(CASE event WHEN 'alloc' THEN size_bytes ELSE -size_bytes END) AS bytes,
         sum(CASE event WHEN 'alloc' THEN 1 ELSE -1 END) AS blocks
     FROM releases_between_steps r
-    RIGHT ANTI JOIN memory_events e
+    RIGHT ANTI JOIN events e
         ON e.run_name = r.run_name AND e.capture_id = r.capture_id AND e.free_event_id = r.event_id
     WHERE step_id IS NOT NULL
     GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
