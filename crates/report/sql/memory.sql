@@ -6,24 +6,32 @@ WITH highest AS (
     QUALIFY place <= 8
 ),
 events AS (
-    SELECT
-        place, peak_live_bytes, event_id, allocated_bytes, reserved_bytes,
-        coalesce('Rank ' || h.rank_id, 'NPU ' || h.device_id, 'Device') || ' ' || h.pool AS label,
-        time_ns - min(time_ns) OVER (PARTITION BY h.capture_id) AS time_ns,
-        peak_ns - min(time_ns) OVER (PARTITION BY h.capture_id) AS peak_ns
+    SELECT place, h.capture_id, event_id, time_ns, allocated_bytes, reserved_bytes
     FROM highest AS h
     JOIN memory_events AS e
         ON h.capture_id = e.capture_id AND h.source = e.source AND h.pool = e.pool
         AND coalesce(h.device_id, -1) = coalesce(e.device_id, -1)
     WHERE allocated_bytes IS NOT NULL
-)
+),
+-- Reading the events twice costs less than a window, which would hold them all.
+spans AS (
+    SELECT capture_id, min(time_ns) AS first_ns, max(max(time_ns) - min(time_ns)) OVER () / 300 + 1 AS slice_ns
+    FROM events
+    GROUP BY capture_id
+),
 -- A slice keeps its highest value and its last, which holds until the next slice with an event.
+slices AS (
+    SELECT
+        place, first_ns,
+        max(time_ns) - first_ns AS time_ns,
+        max(allocated_bytes) AS highest_bytes,
+        last_value(allocated_bytes ORDER BY event_id) AS live_bytes,
+        max(reserved_bytes) AS reserved_bytes
+    FROM spans JOIN events USING (capture_id)
+    GROUP BY place, first_ns, (time_ns - first_ns) / slice_ns
+)
 SELECT
-    place, label, peak_ns, peak_live_bytes,
-    max(time_ns) AS time_ns,
-    max(allocated_bytes) AS highest_bytes,
-    last_value(allocated_bytes ORDER BY event_id) AS live_bytes,
-    max(reserved_bytes) AS reserved_bytes
-FROM (SELECT *, time_ns / (max(time_ns) OVER () / 300 + 1) AS slice FROM events)
-GROUP BY place, label, peak_ns, peak_live_bytes, slice
+    place, coalesce('Rank ' || rank_id, 'NPU ' || device_id, 'Device') || ' ' || pool AS label,
+    highest.peak_ns - first_ns AS peak_ns, peak_live_bytes, time_ns, highest_bytes, live_bytes, reserved_bytes
+FROM highest JOIN slices USING (place)
 ORDER BY time_ns, place
