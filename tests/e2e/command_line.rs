@@ -113,3 +113,12 @@ fn the_timeline_has_the_vendor_s_tracks_args_and_arrows() {
     assert_eq!(launch["args"]["connection_id"], kernel["args"]["connection_id"]);
     assert_eq!(about(launch, "process_labels")["labels"], "CPU");
 }
+
+#[test]
+fn a_long_result_is_one_table_as_wide_as_its_widest_row() {
+    let sql = "SELECT value AS n, CASE value WHEN 2000 THEN '矩阵乘' ELSE 'add' END AS op FROM range(2001) ORDER BY n";
+    let text = sample().run(["sql", "lake", sql]).expect(0).stdout;
+    let lines: Vec<_> = text.lines().collect();
+    assert_eq!(lines[..4], ["┌──────┬────────┐", "│    n │ op     │", "╞══════╪════════╡", "│    0 │ add    │"]);
+    assert_eq!(lines[2003..], ["│ 2000 │ 矩阵乘 │", "└──────┴────────┘"]);
+}

@@ -1,6 +1,7 @@
 //! A result as a table of text that fits the terminal.
 
 use std::env;
+use std::ops::Range;
 
 use comfy_table::presets::UTF8_FULL_CONDENSED;
 use comfy_table::{Cell, CellAlignment, ColumnConstraint, Table, TableComponent, Width};
@@ -16,6 +17,8 @@ const MIN_TEXT_WIDTH: usize = 32;
 const MAX_CELL_LENGTH: usize = 1000;
 /// A column's line and the space on both sides of its text.
 const FRAME_WIDTH: usize = 3;
+/// Drawing takes kilobytes a row, so it is done for this many at a time.
+const PAGE_ROWS: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Numbers {
@@ -35,7 +38,7 @@ pub fn table(rows: &RecordBatch, numbers: Numbers) -> anyhow::Result<String> {
 
     let whole: Vec<_> = columns.iter().collect();
     let Some(screen) = screen.filter(|&screen| least_width(&whole) > screen) else { return Ok(draw(&whole, screen)) };
-    let row_numbers = Column::new("#".into(), (1..=rows.num_rows()).map(|row| row.to_string()).collect(), true);
+    let row_numbers = Column::new("#".into(), rows.num_rows(), |row| (row + 1).to_string(), true);
     let mut parts: Vec<Vec<&Column>> = Vec::new();
     for column in &columns {
         match parts.last_mut() {
@@ -46,9 +49,11 @@ pub fn table(rows: &RecordBatch, numbers: Numbers) -> anyhow::Result<String> {
     Ok(parts.iter().map(|part| draw(part, Some(screen))).collect::<Vec<_>>().join("\n"))
 }
 
-struct Column {
+struct Column<'a> {
     title: String,
-    cells: Vec<String>,
+    rows: usize,
+    /// The text in a row.
+    cell: Box<dyn Fn(usize) -> String + 'a>,
     is_numeric: bool,
     /// The width at which it is still readable.
     least: usize,
@@ -56,11 +61,11 @@ struct Column {
     full: usize,
 }
 
-impl Column {
-    fn of(field: &Field, values: &ArrayRef, numbers: Numbers, max_length: usize) -> anyhow::Result<Self> {
+impl<'a> Column<'a> {
+    fn of(field: &'a Field, values: &'a ArrayRef, numbers: Numbers, max_length: usize) -> anyhow::Result<Self> {
         let unit = units::of_column(field.name(), field.data_type()).filter(|_| numbers == Numbers::Readable);
         let formatter = ArrayFormatter::try_new(values, &FormatOptions::new())?;
-        let cell = |row| {
+        let cell = move |row| {
             let mut text = formatter.value(row).to_string();
             if let Some((end, _)) = text.char_indices().nth(max_length) {
                 text.replace_range(end.., "…");
@@ -68,15 +73,15 @@ impl Column {
             unit.and_then(|(_, show)| text.parse().ok().map(show)).unwrap_or_else(|| harmless(&text))
         };
         let title = harmless(unit.map_or(field.name(), |(title, _)| title));
-        Ok(Self::new(title, (0..values.len()).map(cell).collect(), field.data_type().is_numeric()))
+        Ok(Self::new(title, values.len(), cell, field.data_type().is_numeric()))
     }
 
-    fn new(title: String, cells: Vec<String>, is_numeric: bool) -> Self {
-        let content = widest(cells.iter().map(String::as_str));
+    fn new(title: String, rows: usize, cell: impl Fn(usize) -> String + 'a, is_numeric: bool) -> Self {
+        let content = widest((0..rows).map(&cell));
         // A number that wraps reads as two.
         let unbroken = if is_numeric { content } else { content.min(MIN_TEXT_WIDTH) };
         let least = unbroken.max(widest(title.split_inclusive('_')).min(MIN_TEXT_WIDTH));
-        Self { least, full: content.max(widest([title.as_str()])), title, cells, is_numeric }
+        Self { least, full: content.max(widest([title.as_str()])), title, rows, cell: Box::new(cell), is_numeric }
     }
 
     /// The title, broken after underscores where it must be.
@@ -93,10 +98,12 @@ impl Column {
 }
 
 /// In the terminal's cells, of which a Chinese character takes two.
-fn widest<'a>(texts: impl IntoIterator<Item = &'a str>) -> usize {
-    let mut table = Table::new();
-    table.add_rows(texts.into_iter().map(|text| [text]));
-    table.column_max_content_widths().first().map_or(1, |&width| width.into())
+fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
+    let width = |text: &str| match text.is_ascii() {
+        true => text.len(),
+        false => Table::new().add_row([text]).column_max_content_widths()[0].into(),
+    };
+    texts.into_iter().map(|text| width(text.as_ref())).fold(1, usize::max)
 }
 
 fn least_width(columns: &[&Column]) -> usize {
@@ -123,18 +130,30 @@ fn widths(columns: &[&Column], screen: usize) -> Vec<usize> {
 }
 
 fn draw(columns: &[&Column], screen: Option<usize>) -> String {
-    let widths = screen.map_or_else(|| vec![usize::MAX; columns.len()], |screen| widths(columns, screen));
+    let unwrapped = || columns.iter().map(|column| column.full).collect();
+    let widths: Vec<_> = screen.map_or_else(unwrapped, |screen| widths(columns, screen));
+    let rows = columns.first().map_or(0, |column| column.rows);
+    let (mut text, mut bottom) = (String::new(), None);
+    for first in (0..rows.max(1)).step_by(PAGE_ROWS) {
+        // The pages share one frame.
+        let mut lines: Vec<_> = page(columns, &widths, first..rows.min(first + PAGE_ROWS)).lines().collect();
+        bottom = lines.pop();
+        text.extend(lines.into_iter().skip(usize::from(first > 0)).map(|line| line + "\n"));
+    }
+    text + &bottom.unwrap_or_default()
+}
+
+fn page(columns: &[&Column], widths: &[usize], rows: Range<usize>) -> Table {
     let mut table = Table::new();
     table.load_preset(UTF8_FULL_CONDENSED).set_style(TableComponent::VerticalLines, '│');
-    table.set_header(columns.iter().zip(&widths).map(|(column, &width)| Cell::new(column.title(width))));
-    for row in 0..columns.first().map_or(0, |column| column.cells.len()) {
-        table.add_row(columns.iter().map(|column| &column.cells[row]));
+    if rows.start == 0 {
+        table.set_header(columns.iter().zip(widths).map(|(column, &width)| Cell::new(column.title(width))));
     }
+    table.add_rows(rows.map(|row| columns.iter().map(move |column| (column.cell)(row))));
     for ((drawn, column), width) in table.column_iter_mut().zip(columns).zip(widths) {
         drawn.set_cell_alignment(if column.is_numeric { CellAlignment::Right } else { CellAlignment::Left });
-        if let Ok(padded) = u16::try_from(width.saturating_add(FRAME_WIDTH - 1)) {
-            drawn.set_constraint(ColumnConstraint::Absolute(Width::Fixed(padded)));
-        }
+        let padded = u16::try_from(width + FRAME_WIDTH - 1).unwrap_or(u16::MAX);
+        drawn.set_constraint(ColumnConstraint::Absolute(Width::Fixed(padded)));
     }
-    table.to_string()
+    table
 }
