@@ -12,6 +12,7 @@
 //! ```
 
 mod catalog;
+mod dependencies;
 mod error;
 mod functions;
 mod lake_table;

@@ -19,7 +19,7 @@ use parking_lot::Mutex;
 use crate::catalog::Catalog;
 use crate::lake_table::LakeTable;
 use crate::memory::SharedPool;
-use crate::{Result, functions, parameters, suggest};
+use crate::{Result, dependencies, functions, parameters, suggest};
 
 /// A snapshot of a lake that answers SQL. Clones share their views and parameters.
 #[derive(Clone)]
@@ -56,9 +56,8 @@ impl Session {
         // The logical and the physical planner disagree on whether `coalesce` can be null.
         let config = config.set_bool("datafusion.execution.skip_physical_aggregate_schema_check", true);
         let names = config.options().catalog.clone();
-        let context = SessionContext::new_with_config(config);
-        // After a join with a grouped side, this rule drops keys of an ORDER BY that still matter.
-        context.remove_optimizer_rule("eliminate_duplicated_expr");
+        let state = SessionStateBuilder::new().with_config(config).with_default_features();
+        let context = SessionContext::new_with_state(dependencies::ignored_by(state).build());
         functions::register(&context);
 
         let catalog = Arc::new(Catalog::new(context.state_weak_ref(), Box::new(provider)));
