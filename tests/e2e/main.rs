@@ -7,6 +7,7 @@ mod cluster;
 mod command_line;
 mod commits;
 mod communication;
+mod damaged_lakes;
 mod docs;
 mod exported;
 mod formats;

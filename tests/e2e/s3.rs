@@ -2,12 +2,17 @@
 
 use std::fs;
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
+use datafusion::object_store::aws::{AmazonS3, AmazonS3Builder};
+use datafusion::object_store::{ObjectStore, ObjectStoreExt};
+use futures::TryStreamExt;
 use npulake_synth::Job;
 use serde_json::json;
+use tokio::runtime::Runtime;
 
 use crate::harness::{Ran, Scratch, available};
 
@@ -98,6 +103,33 @@ impl<'a> Server<'a> {
 
     pub fn run<const N: usize>(&self, args: [&str; N]) -> Ran {
         Ran::of(&mut self.command(args))
+    }
+
+    /// The keys of the objects below a prefix.
+    pub fn keys(&self, prefix: &str) -> Vec<String> {
+        let listed = Runtime::new().unwrap().block_on(self.client().list(Some(&prefix.into())).try_collect::<Vec<_>>());
+        listed.unwrap().into_iter().map(|object| object.location.into()).collect()
+    }
+
+    /// Does to an object what `change` does to a file.
+    pub fn change(&self, key: &str, change: impl FnOnce(&Path)) {
+        let (client, key, file) = (self.client(), key.into(), self.scratch.path("object"));
+        Runtime::new().unwrap().block_on(async {
+            fs::write(&file, client.get(&key).await.unwrap().bytes().await.unwrap()).unwrap();
+            change(&file);
+            match fs::read(&file) {
+                Ok(bytes) => drop(client.put(&key, bytes.into()).await.unwrap()),
+                Err(_) => client.delete(&key).await.unwrap(),
+            }
+        });
+    }
+
+    fn client(&self) -> AmazonS3 {
+        let builder = AmazonS3Builder::new().with_bucket_name("profiles").with_allow_http(true);
+        let set = |builder: AmazonS3Builder, (name, value): (&str, _)| {
+            builder.with_config(name.to_lowercase().parse().unwrap(), value)
+        };
+        self.environment().into_iter().fold(builder, set).build().unwrap()
     }
 
     fn kernels_by_rank(&self) -> Vec<String> {

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use twox_hash::XxHash64;
 
 use crate::RunName;
 
 pub(crate) const COMMITS: &str = "_npulake/commits";
 pub(crate) const EXTENSION: &str = ".parquet";
+/// What starts a record's last member.
+const SEAL: &str = r#","seal":""#;
 
 /// The values of a capture's key columns.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -102,9 +105,22 @@ impl Commit {
         self.tables.keys().map(|table| self.path(table)).collect()
     }
 
-    /// Reads a record. Its names become paths, so they must be plain.
-    pub(crate) fn parse(json: &[u8]) -> Result<Self, String> {
-        let commit: Self = serde_json::from_slice(json).map_err(|error| error.to_string())?;
+    pub(crate) fn to_json(&self) -> serde_json::Result<String> {
+        let json = serde_json::to_string(self)?;
+        Ok(sealed(json.strip_suffix('}').unwrap_or(&json)))
+    }
+
+    /// Reads the record at `path`. Its names become paths, so they must be plain.
+    pub(crate) fn parse(path: &str, json: &[u8]) -> Result<Self, String> {
+        let json = str::from_utf8(json).map_err(|error| error.to_string())?;
+        let commit: Self = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        // The records of npulake 0.1 have no seal.
+        if json.rsplit_once(SEAL).is_some_and(|(members, _)| sealed(members) != json) {
+            return Err("its checksum does not match".into());
+        }
+        if commit.key.record_path() != path {
+            return Err(format!("it holds the record of {}; if it is a stray copy, delete it", commit.key.name()));
+        }
         let shared = commit.tables.values().flat_map(|file| &file.shared).map(|it| &it.name);
         let names = [&commit.key.capture_id, &commit.generation].into_iter().chain(commit.tables.keys()).chain(shared);
         let is_plain =
@@ -112,6 +128,11 @@ impl Commit {
         let odd = names.into_iter().find(|name| !is_plain(name)).cloned();
         odd.map_or(Ok(commit), |name| Err(format!("{name:?} is no plain name")))
     }
+}
+
+/// Closes a JSON object with the checksum of its members.
+fn sealed(members: &str) -> String {
+    format!("{members}{SEAL}{:016x}\"}}", XxHash64::oneshot(0, members.as_bytes()))
 }
 
 pub(crate) fn table_directory(table: &str, run: &RunName) -> String {

@@ -1,19 +1,22 @@
 //! Rewrites a lake into few large files, for engines that pay for each file that they open.
 
-use std::fs::File;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{BooleanArray, RecordBatch};
-use npulake_schemas::{TABLES, Table, Type};
+use npulake_schemas::{CaptureRow, Row, TABLES, Table, Type};
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::basic::{Compression, Encoding};
 use parquet::file::properties::WriterProperties;
 use rayon::prelude::*;
+use twox_hash::XxHash64;
 
-use crate::commit::table_path;
+use crate::checksums::{Owner, Summing};
+use crate::commit::{COMMITS, table_path};
 use crate::error::At;
 use crate::{Commit, Error, Lake, Result, SharedFile, TableFile};
 
@@ -37,30 +40,53 @@ impl Lake {
             return Err(Error::NotEmpty { location: target.to_string() });
         }
         let parts: Vec<Part> = TABLES.iter().flat_map(|table| parts(table, commits)).collect();
-        let sizes =
-            parts.par_iter().with_max_len(1).map(|part| self.rewrite(part, target)).collect::<Result<Vec<u64>>>()?;
+        let written =
+            parts.par_iter().with_max_len(1).map(|part| self.rewrite(part, target)).collect::<Result<Vec<_>>>()?;
 
         let mut compacted: Vec<Commit> =
             commits.iter().map(|it| Commit { replaced: None, tables: Default::default(), ..it.clone() }).collect();
-        for (part, bytes) in parts.iter().zip(sizes) {
+        for (part, (bytes, checksum)) in parts.iter().zip(written) {
             let shared = Box::new(SharedFile { name: part.name.clone(), rows: part.rows() });
             for &(index, commit) in &part.captures {
                 let rows = commit.tables[part.table.name].rows;
-                let file = TableFile { rows, bytes, checksum: None, shared: Some(shared.clone()) };
+                let file = TableFile { rows, bytes, checksum: Some(checksum), shared: Some(shared.clone()) };
                 compacted[index].tables.insert(part.table.name.into(), file);
             }
         }
         compacted.par_iter().try_for_each(|commit| target.record(&target.store.staging("")?, commit))?;
+        BTreeSet::from_iter(commits.iter().map(|it| &it.key.run_name))
+            .into_iter()
+            .try_for_each(|run| target.enrol(run))?;
         Ok(parts.len())
     }
 
-    fn rewrite(&self, part: &Part, target: &Self) -> Result<u64> {
+    /// Fails if a compacted file has rows of a capture whose record is lost, or lists other files.
+    pub(crate) fn check_compaction(&self, commits: &[Commit]) -> Result<()> {
+        // Every capture has a row here.
+        let table = CaptureRow::TABLE.name;
+        let mut unlisted = BTreeMap::new();
+        for commit in commits {
+            if let Some(TableFile { rows, shared: Some(shared), .. }) = commit.tables.get(table) {
+                let rest = unlisted.entry((&commit.key.run_name, &shared.name)).or_insert(shared.rows);
+                *rest = rest.wrapping_sub(*rows);
+            }
+        }
+        match unlisted.into_iter().find(|&(_, rows)| rows != 0) {
+            Some(((run, _), _)) => {
+                Err(Error::DamagedCompaction { location: format!("a commit record in {self}/{COMMITS}/{run}") })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Returns the new file's size and checksum.
+    fn rewrite(&self, part: &Part, target: &Self) -> Result<(u64, u64)> {
         let staging = target.store.staging("")?;
         let staged = staging.directory.path().join(&part.name);
         let file = File::create_new(&staged).at(&staged)?;
         let options = ArrowWriterOptions::new().with_properties(properties(part.table)).with_skip_arrow_metadata(true);
         let schema = part.table.schema();
-        let mut writer = ArrowWriter::try_new_with_options(&file, schema.clone(), options).at(&staged)?;
+        let mut writer = ArrowWriter::try_new_with_options(Summing::new(file), schema.clone(), options).at(&staged)?;
 
         // Captures that were compacted before share their file, which is read once.
         for captures in part.captures.chunk_by(|a, b| a.1.path(part.table.name) == b.1.path(part.table.name)) {
@@ -77,13 +103,12 @@ impl Lake {
                 return Err(damaged());
             }
         }
-        writer.close().at(&staged)?;
-        let bytes = file.metadata().at(&staged)?.len();
-        target.store.publish(&[(
-            Path::new(&staged),
-            &table_path(part.table.name, &part.captures[0].1.key.run_name, &part.name),
-        )])?;
-        Ok(bytes)
+        let run = &part.captures[0].1.key.run_name;
+        let owner = Owner::new(part.table.name, run, &part.name);
+        writer.into_serialized_writer().and_then(|(writer, _)| Summing::close(writer, owner)).at(&staged)?;
+        let written = fs::read(&staged).map(|bytes| (bytes.len() as u64, XxHash64::oneshot(0, &bytes))).at(&staged)?;
+        target.store.publish(&[(Path::new(&staged), &table_path(part.table.name, run, &part.name))])?;
+        Ok(written)
     }
 }
 

@@ -19,8 +19,18 @@ pub enum Error {
     UnknownFormat { location: String, found: String },
     #[error("{location} already holds captures; compact into a new lake")]
     NotEmpty { location: String },
+    #[error("{location} is damaged. `npulake convert` into this lake writes it again")]
+    DamagedVersion { location: String },
     #[error("the commit record {location} is damaged ({cause}): convert that capture again")]
     DamagedCommit { location: String, cause: String },
+    #[error("the commit record {location} is missing: convert that capture again, or `npulake remove` its run")]
+    MissingCommit { location: String },
+    #[error("{location} is damaged: it is not what was written. Convert that capture again, with --force")]
+    AlteredFile { location: String },
+    #[error("{location} is missing or damaged. This lake is a compacted copy: compact the original again")]
+    DamagedCompaction { location: String },
+    #[error("its rows lie in compacted files; convert it into the original lake, and compact that again")]
+    Compacted,
     #[error(
         "{location} is missing or damaged. If a conversion has just replaced it, try again; else convert that capture again"
     )]

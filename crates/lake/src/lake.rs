@@ -45,15 +45,17 @@ impl Lake {
         let found = String::from_utf8_lossy(&version).trim().to_owned();
         if found.parse() == Ok(FORMAT_VERSION) {
             Ok(Self { store })
-        } else {
+        } else if found.contains(|it: char| it.is_ascii_digit()) {
             Err(Error::UnknownFormat { location, found })
+        } else {
+            Err(Error::DamagedVersion { location: format!("{store}/{VERSION_FILE}") })
         }
     }
 
     /// Opens a lake, making an empty one first if there is none.
     pub fn create(location: impl AsRef<Path>) -> Result<Self> {
         match Self::open(&location) {
-            Err(Error::NotALake { .. }) => {
+            Err(Error::NotALake { .. } | Error::DamagedVersion { .. }) => {
                 let lake = Self { store: store::open(location.as_ref())? };
                 lake.put(&lake.store.staging("")?, VERSION_FILE, format!("{FORMAT_VERSION}\n").as_bytes())?;
                 Ok(lake)
@@ -64,20 +66,31 @@ impl Lake {
 
     /// Every committed capture, by run and rank.
     pub fn commits(&self) -> Result<Vec<Commit>> {
-        let mut commits = self.read_commits(&self.records(COMMITS)?)?.into_iter().collect::<Result<Vec<_>>>()?;
+        let roster = self.roster(None)?;
+        let records = roster.with(self.records(COMMITS)?);
+        let mut commits = self.read_commits(&records)?.into_iter().collect::<Result<Vec<_>>>()?;
+        self.check_compaction(&commits)?;
+        if commits.len() < records.len() {
+            roster.check(&commits, self)?;
+        }
         commits.sort_by(|a, b| a.key.cmp(&b.key));
         Ok(commits)
     }
 
     /// Starts writing a new generation of a capture.
     pub fn begin(&self, key: CaptureKey) -> Result<Transaction<'_>> {
-        Transaction::begin(self, key)
+        match self.commit_of(&key)? {
+            // Other engines would go on reading its old rows.
+            Some(former) if former.is_compacted() => Err(Error::Compacted),
+            _ => Transaction::begin(self, key),
+        }
     }
 
     /// Takes a run out, and returns how many captures it had. If this is interrupted, readers see
     /// only whole captures, and calling it again finishes it.
     pub fn remove(&self, run: &RunName) -> Result<usize> {
         let records = self.records(&format!("{COMMITS}/{run}"))?;
+        self.roster(Some(run))?.delete(self)?;
         self.store.delete(&records)?;
         self.store.delete(&Vec::from_iter(self.table_files(run)?.into_iter().map(|entry| entry.path)))?;
         Ok(records.len())
@@ -92,17 +105,19 @@ impl Lake {
     pub fn object_path(&self, commit: &Commit, table: &str) -> Result<ObjectPath> {
         let path = commit.path(table);
         // A local file is checked now, for a better message than a reader's. A request would cost too much.
-        let (location, bytes) = (format!("{self}/{path}"), commit.tables.get(table).map(|file| file.bytes));
-        if Path::new(&location).is_absolute() && fs::metadata(&location).ok().map(|file| file.len()) != bytes {
-            return Err(Error::DamagedFile { location });
+        let location = format!("{self}/{path}");
+        let has_size = |bytes| fs::metadata(&location).is_ok_and(|file| file.len() == bytes);
+        match commit.tables.get(table) {
+            Some(file) if Path::new(&location).is_absolute() && !has_size(file.bytes) => Err(file.lost(&location)),
+            _ => Ok(self.store.object_path(&path)),
         }
-        Ok(self.store.object_path(&path))
     }
 
     /// The paths of the commit records below a directory.
     pub(crate) fn records(&self, directory: &str) -> Result<Vec<String>> {
         let paths = self.store.list(&[directory.into()])?.into_iter().map(|entry| entry.path);
-        Ok(paths.filter(|path| path.ends_with(".json")).collect())
+        // A copy made on macOS has a hidden file beside each.
+        Ok(paths.filter(|path| path.ends_with(".json") && !path.contains("/._")).collect())
     }
 
     /// A run's Parquet files, whether or not a record lists them.
@@ -117,7 +132,7 @@ impl Lake {
     pub(crate) fn read_commits(&self, paths: &[String]) -> Result<Vec<Result<Commit>>> {
         let parse = |(path, json): (&String, Option<Vec<u8>>)| {
             Some(
-                Commit::parse(&json?)
+                Commit::parse(path, &json?)
                     .map_err(|cause| Error::DamagedCommit { location: format!("{self}/{path}"), cause }),
             )
         };
@@ -131,10 +146,10 @@ impl Lake {
 
     /// Creates or replaces a capture's record.
     pub(crate) fn record(&self, staging: &Staging, commit: &Commit) -> Result<()> {
-        self.put(staging, &commit.key.record_path(), &serde_json::to_vec(commit).at(staging.directory.path())?)
+        self.put(staging, &commit.key.record_path(), commit.to_json().at(staging.directory.path())?.as_bytes())
     }
 
-    fn put(&self, staging: &Staging, path: &str, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn put(&self, staging: &Staging, path: &str, bytes: &[u8]) -> Result<()> {
         let staged = staging.directory.path().join("_record");
         fs::write(&staged, bytes).at(&staged)?;
         self.store.publish(&[(&staged, path)])

@@ -43,20 +43,26 @@ impl Lake {
         bytes: Option<Vec<u8>>,
     ) -> Result<impl Iterator<Item = Result<RecordBatch>> + 'a> {
         let damaged = move || self.damaged(table, commit);
-        let (file, bytes) = commit.tables.get(table.name).zip(bytes).ok_or_else(damaged)?;
-        if bytes.len() as u64 != file.bytes || file.checksum.is_some_and(|sum| sum != XxHash64::oneshot(0, &bytes)) {
+        let file = commit.tables.get(table.name).ok_or_else(damaged)?;
+        let Some(bytes) = bytes.filter(|bytes| bytes.len() as u64 == file.bytes) else {
+            return Err(file.lost(&format!("{self}/{}", commit.path(table.name))));
+        };
+        if file.checksum.is_some_and(|sum| sum != XxHash64::oneshot(0, &bytes)) {
             return Err(damaged());
         }
         let options = ArrowReaderOptions::new().with_column_stats_policy(ParquetStatisticsPolicy::SkipAll);
         let reader = ParquetRecordBatchReaderBuilder::try_new_with_options(Bytes::from(bytes), options);
-        let rows = file.shared.as_ref().map_or(file.rows, |shared| shared.rows);
-        let reader = reader.ok().filter(|it| it.metadata().file_metadata().num_rows().unsigned_abs() == rows);
+        let reader = reader.ok().filter(|it| file.has_rows_of(it.metadata()));
         let batches = reader.and_then(|it| it.with_batch_size(BATCH_ROWS).build().ok()).ok_or_else(damaged)?;
         Ok(batches.map(move |batch| batch.and_then(|batch| conform(&batch, schema)).map_err(|_| damaged())))
     }
 
     pub(crate) fn damaged(&self, table: &Table, commit: &Commit) -> Error {
-        Error::DamagedFile { location: format!("{self}/{}", commit.path(table.name)) }
+        let location = format!("{self}/{}", commit.path(table.name));
+        commit
+            .tables
+            .get(table.name)
+            .map_or(Error::DamagedFile { location: location.clone() }, |file| file.altered(&location))
     }
 }
 

@@ -1,6 +1,6 @@
 //! A table whose files are those that the commit records list.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -10,13 +10,13 @@ use datafusion::catalog::view::ViewTable;
 use datafusion::catalog::{Session, TableProvider};
 use datafusion::common::stats::Precision;
 use datafusion::common::{DFSchema, Result, Statistics, project_schema};
-use datafusion::datasource::file_format::FileFormat;
-use datafusion::datasource::file_format::parquet::{ParquetFormat, transform_schema_to_view};
+use datafusion::datasource::file_format::parquet::transform_schema_to_view;
 use datafusion::datasource::listing::PartitionedFile;
 use datafusion::datasource::memory::MemorySourceConfig;
 use datafusion::datasource::object_store::ObjectStoreUrl;
 use datafusion::datasource::physical_plan::{FileGroup, FileScanConfigBuilder, ParquetSource};
 use datafusion::datasource::provider_as_source;
+use datafusion::datasource::source::DataSourceExec;
 use datafusion::error::DataFusionError;
 use datafusion::logical_expr::expr_rewriter::unnormalize_col;
 use datafusion::logical_expr::utils::{conjunction, disjunction};
@@ -27,6 +27,7 @@ use npulake_lake::{Commit, Lake, TableFile};
 use npulake_schemas::{KEY_COLUMNS, Table};
 use tokio::sync::OnceCell;
 
+use crate::checked_reads::CheckedReads;
 use crate::small_files;
 
 #[derive(Debug)]
@@ -103,34 +104,40 @@ impl LakeTable {
         }
     }
 
-    async fn scan_files(
+    fn scan_files(
         &self,
         state: &dyn Session,
         chosen: &[(usize, &TableFile)],
         projection: Option<&Vec<usize>>,
         limit: Option<usize>,
     ) -> Result<Arc<dyn ExecutionPlan>> {
-        let (mut files, mut seen, mut rows) = (Vec::new(), HashSet::new(), 0);
+        let (mut files, mut checked, mut rows) = (Vec::new(), HashMap::new(), 0);
         for &(commit, file) in chosen {
             let commit = &self.commits[commit];
             rows += file.rows as usize;
-            if file.shared.is_none() || seen.insert(commit.path(self.table.name)) {
+            let path = self
+                .lake
+                .object_path(commit, self.table.name)
+                .map_err(|error| DataFusionError::External(error.into()))?;
+            if !checked.contains_key(&path) {
+                checked.extend(self.lake.checked_file(commit, self.table.name).map(|it| (path.clone(), Arc::new(it))));
                 let mut partitioned = PartitionedFile::new(String::new(), file.bytes);
-                partitioned.object_meta.location = self
-                    .lake
-                    .object_path(commit, self.table.name)
-                    .map_err(|error| DataFusionError::External(error.into()))?;
+                partitioned.object_meta.location = path;
                 files.push(partitioned);
             }
         }
-        let source = Arc::new(ParquetSource::new(self.schema.clone()));
+        let reads =
+            CheckedReads { files: checked, footers: state.runtime_env().cache_manager.get_file_metadata_cache() };
+        let source =
+            ParquetSource::new(self.schema.clone()).with_table_parquet_options(state.default_table_options().parquet);
+        let source = Arc::new(source.with_parquet_file_reader_factory(Arc::new(reads)));
         let scan = FileScanConfigBuilder::new(ObjectStoreUrl::parse(self.lake.object_store().0)?, source)
             .with_file_groups(FileGroup::new(files).split_files(state.config().target_partitions()))
             .with_statistics(Statistics::new_unknown(&self.schema).with_num_rows(Precision::Inexact(rows)))
             .with_projection_indices(projection.cloned())?
             .with_limit(limit)
             .build();
-        ParquetFormat::new().with_options(state.default_table_options().parquet).create_physical_plan(state, scan).await
+        Ok(DataSourceExec::from_data_source(scan))
     }
 }
 
@@ -170,7 +177,7 @@ impl TableProvider for LakeTable {
             return Ok(Arc::new(EmptyExec::new(project_schema(&self.schema, projection)?)));
         }
         if !small_files::suits(state, self.table, &files) {
-            return self.scan_files(state, &files, projection, limit).await;
+            return self.scan_files(state, &files, projection, limit);
         }
         // A limit reaches a scan only if no filter is left above it.
         let mut wanted = limit.map_or(u64::MAX, |rows| rows.max(1) as u64);

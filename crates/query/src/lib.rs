@@ -12,6 +12,7 @@
 //! ```
 
 mod catalog;
+mod checked_reads;
 mod dependencies;
 mod error;
 mod functions;

@@ -29,6 +29,7 @@ use rayon::prelude::*;
 
 use self::dictionary::Constant;
 use crate::CaptureKey;
+use crate::checksums::{Owner, Summing};
 
 /// One encoded column of one row group.
 struct Chunk {
@@ -46,7 +47,7 @@ pub(crate) fn write_file(
 ) -> Result<u64> {
     let schema = ArrowSchemaConverter::new().convert(&table.schema())?;
     let properties = properties(table, &schema);
-    let writer = SerializedFileWriter::new(file, schema.root_schema_ptr(), properties.clone())?;
+    let writer = SerializedFileWriter::new(Summing::new(file), schema.root_schema_ptr(), properties.clone())?;
     let output = Mutex::new(InOrder { writer, waiting: BTreeMap::new() });
 
     // Each job takes the lowest batch left, so few row groups wait for their turn at any time.
@@ -57,8 +58,8 @@ pub(crate) fn write_file(
         output.lock().unwrap_or_else(PoisonError::into_inner).add(index, chunks)
     })?;
 
-    let metadata = output.into_inner().unwrap_or_else(PoisonError::into_inner).writer.close()?;
-    Ok(metadata.file_metadata().num_rows().unsigned_abs())
+    let writer = output.into_inner().unwrap_or_else(PoisonError::into_inner).writer;
+    Summing::close(writer, Owner::new(table.name, &key.run_name, &key.capture_id))
 }
 
 /// Appends row groups in order, whatever the order in which they are finished.

@@ -90,6 +90,8 @@ impl Batch {
             }
         };
         thread::scope(|scope| (0..feeders).for_each(|_| drop(scope.spawn(feed))));
+        // The captures are committed in any case, and the next batch tries again.
+        _ = lake.enrol(&self.run);
         Ok(reports.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 }
@@ -123,10 +125,6 @@ impl Worker<'_> {
             Some(former) if former.origin.fingerprint == fingerprint.hash && !self.batch.force => {
                 report.of(Action::Unchanged, former)
             }
-            // Other engines would go on reading its old rows.
-            Some(former) if former.is_compacted() => report.refused(
-                "its rows lie in compacted files; convert it into the original lake, and compact that again".into(),
-            ),
             Some(former) if former.origin.input_bytes > fingerprint.input_bytes && !self.batch.force => {
                 let (was, is) = (former.origin.input_bytes, fingerprint.input_bytes);
                 report.refused(format!(

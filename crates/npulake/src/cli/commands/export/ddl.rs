@@ -41,6 +41,11 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     };
     let lake = Lake::open(&args.lake)?;
     let location = args.location.unwrap_or_else(|| lake.to_string());
-    io::stdout().write_all(ddl::script(engine, &location, &lake.commits()?)?.as_bytes())?;
+    let commits = lake.commits()?;
+    // The engine goes by the files that it finds, and would not miss one.
+    for commit in &commits {
+        commit.tables.keys().try_for_each(|table| lake.object_path(commit, table).map(drop))?;
+    }
+    io::stdout().write_all(ddl::script(engine, &location, &commits)?.as_bytes())?;
     Ok(Exit::Success)
 }
