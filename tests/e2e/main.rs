@@ -14,6 +14,7 @@ mod formats;
 mod framework;
 mod harness;
 mod host_usage;
+mod hostile_names;
 mod logs;
 mod marks;
 mod report;

@@ -73,17 +73,33 @@ fn push_cell(out: &mut Vec<u8>, cell: Cell, style: Style) -> Result<()> {
         }
         Cell::Text(text) => {
             out.extend(is_formula(text).then_some(b'\''));
-            out.extend(text.as_bytes());
+            push_text(out, text);
         }
-        Cell::Printed(text) => out.extend(text.as_bytes()),
+        // A list may hold names.
+        Cell::Printed(text) => push_text(out, text),
     }
     Ok(())
 }
 
+/// What starts a formula. East Asian spreadsheets take the wide forms too.
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
 /// Whether a spreadsheet would run a text. Numbers and lists of them, such as `-1,64`, are harmless.
 fn is_formula(text: &str) -> bool {
-    text.starts_with(['=', '+', '-', '@', '\t', '\r'])
+    (text.starts_with(['\t', '\r']) || text.trim_start().starts_with(FORMULA_SIGNS))
         && text.contains(|c: char| !c.is_ascii_digit() && !"-.,;".contains(c))
+}
+
+/// A spreadsheet that expects another separator starts new cells inside a text, so these must not
+/// call anything either. Shapes such as `2;-1` stay as they are.
+fn push_text(out: &mut Vec<u8>, text: &str) {
+    if !text.bytes().any(|byte| matches!(byte, b'(' | b'|')) {
+        return out.extend(text.as_bytes());
+    }
+    for (index, part) in text.split_inclusive([';', '\t', '\r', '\n']).enumerate() {
+        out.extend((index > 0 && part.trim_start_matches([' ', '"']).starts_with(FORMULA_SIGNS)).then_some(b'\''));
+        out.extend(part.as_bytes());
+    }
 }
 
 #[cfg(test)]
@@ -98,8 +114,13 @@ mod tests {
 
     #[test]
     fn a_name_never_becomes_a_formula() {
-        assert_eq!(text(Cell::Text("=cmd|' /C calc'!A0"), Style::Exact), "'=cmd|' /C calc'!A0");
-        assert_eq!(text(Cell::Text("-1,64;8"), Style::Exact), "-1,64;8");
+        for formula in ["=cmd|' /C calc'!A0", "+A1", "-A1", "@SUM(A1)", " =A1", "\n=A1", "＝A1"] {
+            assert_eq!(text(Cell::Text(formula), Style::Exact), format!("'{formula}"));
+        }
+        assert_eq!(text(Cell::Text("a;=SUM(A1)\n@b"), Style::Exact), "a;'=SUM(A1)\n'@b");
+        for harmless in ["-1,64;8", "\"2;-1,3\"", "a.py(1): f;\r\nb.py(2): g", "operator=(a)"] {
+            assert_eq!(text(Cell::Text(harmless), Style::Exact), harmless);
+        }
     }
 
     #[test]

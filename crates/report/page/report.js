@@ -1,6 +1,7 @@
 // The page: which query is drawn where, and how.
 
-const charts = JSON.parse(document.getElementById("charts").textContent);
+// A name must not reorder the text around it.
+const charts = JSON.parse(document.getElementById("charts").textContent.replace(/\p{Bidi_Control}/gu, "\ufffd"));
 
 const KINDS = {
   incomplete_capture: ["Incomplete data", "completeness"],

@@ -3,7 +3,7 @@
 mod table;
 pub mod units;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::Arc;
 
 use crate::export;
@@ -41,10 +41,18 @@ const ANALYSIS_ROWS: usize = 40;
 pub async fn result(result: DataFrame, format: Format) -> anyhow::Result<()> {
     let mut out = BufWriter::new(io::stdout());
     match format.exact() {
+        Some(format) if io::stdout().is_terminal() => writeln!(out, "{}", shown(result, format).await?)?,
         Some(format) => export::write(result, format, &mut out).await?,
         None => writeln!(out, "{}", table(&collect(result).await?, Numbers::Exact)?)?,
     }
     Ok(out.flush()?)
+}
+
+/// A result in a format for programs, to be looked at on a terminal.
+pub async fn shown(result: DataFrame, format: export::Format) -> anyhow::Result<String> {
+    let mut text = Vec::new();
+    export::write(result, format, &mut text).await?;
+    Ok(harmless_lines(&String::from_utf8_lossy(&text)))
 }
 
 /// Like [`result`], but a table is for reading: it has the first rows only, in readable units, and
@@ -84,7 +92,13 @@ pub fn texts(values: impl Iterator<Item = impl AsRef<str>>) -> ArrayRef {
 pub fn harmless(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() { shown.extend(character.escape_default()) } else { shown.push(character) }
+        // These reorder or break the text around them.
+        let is_layout = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || is_layout {
+            shown.extend(character.escape_default())
+        } else {
+            shown.push(character)
+        }
     }
     shown
 }
@@ -99,8 +113,9 @@ pub fn error(error: &anyhow::Error) {
     eprintln!("error: {}", harmless_lines(&format!("{error:#}")));
 }
 
-/// A word for a suggested command, quoted if a shell would take it apart.
-pub fn shell_word(word: &str) -> String {
+/// A path for a suggested command, quoted if a shell would take it apart.
+pub fn shell_word(path: &str) -> String {
+    let word = if path.starts_with('-') { &format!("./{path}") } else { path };
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c));
     harmless(&if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) })
 }

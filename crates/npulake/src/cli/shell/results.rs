@@ -6,7 +6,6 @@ use datafusion::logical_expr::LogicalPlan;
 use datafusion::prelude::{DataFrame, SessionContext};
 
 use crate::cli::print::{self, Format, Numbers, harmless_lines, units};
-use crate::export;
 
 const DEFAULT_ROWS: usize = 40;
 /// What is shown is held in memory. `.save` streams any number.
@@ -57,9 +56,7 @@ impl Style {
 
     pub async fn text(self, rows: RecordBatch) -> anyhow::Result<String> {
         let Some(format) = self.format.exact() else { return Ok(print::table(&rows, self.numbers)? + "\n") };
-        let mut text = Vec::new();
-        export::write(SessionContext::new().read_batch(rows)?, format, &mut text).await?;
-        Ok(harmless_lines(&String::from_utf8_lossy(&text)) + "\n")
+        Ok(print::shown(SessionContext::new().read_batch(rows)?, format).await? + "\n")
     }
 }
 

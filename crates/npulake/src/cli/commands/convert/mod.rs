@@ -2,7 +2,7 @@
 
 mod summary;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -66,6 +66,9 @@ pub async fn run(args: Args) -> anyhow::Result<Exit> {
 
     let mut out = io::stdout();
     match args.format {
+        Format::Json if out.is_terminal() => {
+            writeln!(out, "{}", print::harmless_lines(&format!("{:#}", summary.json())))?
+        }
         Format::Json => writeln!(out, "{:#}", summary.json())?,
         Format::Csv => print::result(summary.rows()?, Format::Csv).await?,
         Format::Table => {
