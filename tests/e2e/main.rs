@@ -21,6 +21,7 @@ mod report;
 mod round_trip;
 mod s3;
 mod samplers;
+mod saved_text;
 mod shell;
 mod task_paths;
 mod trace;

@@ -33,6 +33,8 @@ struct Entries {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Severity {
     Loss,
+    /// Where in a text file the first record was lost.
+    Place,
     Harmless,
 }
 
@@ -58,7 +60,7 @@ impl Ledger {
         let (mut rows, mut losses, mut not_decoded) = (Vec::new(), Vec::new(), Vec::new());
         for (stream, account) in self.accounts.lock().unwrap_or_else(PoisonError::into_inner).iter() {
             let entries = account.entries();
-            let loss = entries.describe(|severity| severity == Severity::Loss);
+            let loss = entries.describe(|severity| severity != Severity::Harmless);
             let status = match &loss {
                 Some(_) => "damaged",
                 None if entries.records.is_none() && entries.bytes > 0 => "not decoded",
@@ -125,6 +127,15 @@ impl Account {
     /// Reports something odd that costs no data.
     pub fn remark(&self, what: impl Into<Reason>) {
         self.note(Severity::Harmless, 0, what.into());
+    }
+
+    /// Hears of a record that made no row. If it is the first that is lost, its line is noted.
+    pub fn locate(&self, line: impl FnOnce() -> u64) {
+        let notes = &mut self.entries().notes;
+        let has_lost = notes.iter().any(|((severity, _), &records)| *severity == Severity::Loss && records > 0);
+        if has_lost && notes.keys().all(|(severity, _)| *severity != Severity::Place) {
+            notes.insert((Severity::Place, format!("starting at line {}", line()).into()), 0);
+        }
     }
 
     /// Whether anything is known to be lost, so far.

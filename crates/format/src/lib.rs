@@ -42,7 +42,7 @@ pub mod torch;
 
 pub use chip::{Chip, Scheduler};
 pub use layout::Record;
-pub use log_text::Str;
+pub use log_text::{Str, whole_number};
 pub use names::Names;
 pub use slice_name::SliceName;
 pub use zerocopy::{FromBytes, IntoBytes};

@@ -1,12 +1,19 @@
 //! What the grammars of text logs share.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
 use serde::Deserialize;
 
 /// Text that is borrowed from the input unless it has escapes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 pub struct Str<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
+/// A number. A whole one may end in `.0`, as pandas writes those of a column that has gaps.
+#[inline]
+pub fn whole_number<T: FromStr>(text: &str) -> Option<T> {
+    text.strip_suffix(".0").unwrap_or(text).parse().ok()
+}
 
 /// The rest of a line, read from left to right. A step that fails may leave it anywhere.
 #[derive(Debug, Clone, Copy)]

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
+use crate::whole_number;
+
 /// Whether a name is that of one of these files, with or without a device's number.
 pub fn is_file_name(name: &str) -> bool {
     let stem = name.rsplit_once('.').filter(|(_, device)| device.parse::<u16>().is_ok()).map_or(name, |it| it.0);
@@ -26,9 +28,9 @@ pub fn is_file_name(name: &str) -> bool {
 pub struct Json(Value);
 
 impl Json {
-    /// Parses a file's bytes.
+    /// Parses a file's bytes. The kernel may have cut a process's name in the middle of a character.
     pub fn parse(bytes: &[u8]) -> serde_json::Result<Self> {
-        let object = serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))?;
+        let object = serde_json::from_str(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'))?;
         Ok(Self(Value::Object(object)))
     }
 
@@ -45,8 +47,8 @@ impl Json {
     /// A number, quoted or not.
     pub fn number<T: FromStr>(&self, path: &str) -> Option<T> {
         match self.value(path)? {
-            Value::String(text) => text.trim().parse().ok(),
-            other => other.to_string().parse().ok(),
+            Value::String(text) => whole_number(text.trim()),
+            other => whole_number(&other.to_string()),
         }
     }
 

@@ -155,7 +155,7 @@ fn a_damaged_list_says_what_happened_to_it() {
         (kernel_details(["1.73641E+15".into()]), "a spreadsheet rounded to", "0"),
         (whole[..whole.len() - 20].into(), "1 record cut short", "8"),
         (whole.replacen("\n7,", "\n\"1,007\",", 1), "without thousands separators", "9"),
-        (whole.replace("Start Time", "Beginn"), "has no column `start time(us)`", "0"),
+        (whole.replace("Start Time", "Beginn"), "has no column `Start Time(us)`", "0"),
     ];
     for (csv, message, kernels) in lists {
         let scratch = Scratch::new();

@@ -139,7 +139,7 @@ fn a_dump_from_a_spreadsheet_reads_the_same_or_says_what_was_rounded() {
     let rounded = format!("1,MALLOC,PTA,N/A,{}0000,1,2,0,16,{{size:8}},,\n", T / 10_000).repeat(10);
     convert(&format!("{HEADER}\n{rounded}")).expect(3).says("rounded to 15 digits");
     let scratch = Scratch::new();
-    scratch.convert(input(&scratch, "leaks_dump_1.csv", "a,b\n")).says("leaks_dump_1.csv has no header");
+    scratch.convert(input(&scratch, "leaks_dump_1.csv", "a,b\n")).says("leaks_dump_1.csv has no column");
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Text logs: a quick look at any file, and a parallel pass over a long one.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{iter, mem};
@@ -8,8 +7,10 @@ use std::{iter, mem};
 use itertools::Itertools;
 use memchr::memmem::Finder;
 use npulake_format::metadata;
+use npulake_schemas::{TextCache, Texts};
 use rayon::prelude::*;
 
+use super::text_file;
 use crate::diagnostics::Account;
 use crate::discover::{Folder, name_of};
 use crate::output::Output;
@@ -32,7 +33,7 @@ const OTHER_EXTENSIONS: &str = "arrow bin c cc cpp csv db done gz h html ipynb j
 /// The start of a file; empty if it cannot be read.
 pub(super) fn head(path: &Path) -> Vec<u8> {
     let mut head = Vec::with_capacity(HEAD_BYTES as usize);
-    _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    _ = text_file::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
     head
 }
 
@@ -52,7 +53,7 @@ pub(super) fn logs_with(folder: &Folder, has_sign: impl Fn(&[u8]) -> bool + Sync
 
 /// The first `limit` bytes of a file, in blocks of whole lines, as far as they can be read.
 pub(super) fn whole_lines(path: &Path, limit: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
-    File::open(path).into_iter().flat_map(move |file| blocks(file.take(limit)).map_while(Result::ok))
+    text_file::open(path).into_iter().flat_map(move |file| blocks(file.take(limit)).map_while(Result::ok))
 }
 
 /// Blocks that end with a line, but for the last one of a file whose last line has no end.
@@ -81,31 +82,45 @@ pub(super) fn account_of(path: &Path, out: &Output) -> Account {
     out.ledger.open(name, path.metadata().map_or(0, |facts| facts.len()))
 }
 
-/// Parses a file's blocks on all cores, and hands the results to `take` in order.
-pub(super) fn parse<T: Send>(
+/// Parses a file's lines on all cores, hands the results to `take` in order, and accounts for them.
+pub(super) fn read_lines<T: Send>(
     path: &Path,
     account: &Account,
-    parse: impl Fn(&[u8]) -> T + Sync,
-    mut take: impl FnMut(T),
+    texts: &Texts,
+    parse: impl Fn(&[u8], &mut TextCache) -> Result<T, LeftOut> + Sync,
+    mut take: impl FnMut(T) -> Result<(), LeftOut>,
 ) {
-    let pass = File::open(path).and_then(|file| {
+    let parse_block = |block: &Vec<u8>| {
+        let (mut texts, mut tally) = (texts.cache(), Tally::default());
+        let items = lines(block).filter_map(|(at, line)| Some((at, tally.keep_line(at, parse(line, &mut texts))?)));
+        (items.collect_vec(), tally, memchr::memchr_iter(b'\n', block).count())
+    };
+    let (mut records, mut first_line) = (0, 1);
+    let pass = text_file::open(path).and_then(|file| {
         for group in &blocks(file).chunks(4 * rayon::current_num_threads()) {
             let group: Vec<_> = group.try_collect()?;
-            let parsed: Vec<T> = group.par_iter().map(|block| parse(block)).collect();
-            parsed.into_iter().for_each(&mut take);
+            for (items, mut tally, lines) in group.par_iter().map(parse_block).collect::<Vec<_>>() {
+                records += items.into_iter().filter_map(|(at, item)| tally.keep_line(at, take(item))).count();
+                let first_lost = tally.first_lost;
+                records += tally.settle(account);
+                first_lost.inspect(|at| account.locate(|| (first_line + at) as u64));
+                first_line += lines;
+            }
         }
         Ok(())
     });
     if let Err(cause) = pass {
         account.damage(format!("cannot be read: {cause}"));
     }
+    account.read(records, 0);
 }
 
-/// A block's lines, each with its line end if it has one.
-pub(super) fn lines(block: &[u8]) -> impl Iterator<Item = &[u8]> {
+/// A block's lines that are not blank, each with its place among all, and its line end if it has one.
+pub(super) fn lines(block: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     let mut start = 0;
     let ends = memchr::memchr_iter(b'\n', block).map(|at| at + 1).chain([block.len()]);
-    ends.map(move |end| &block[mem::replace(&mut start, end)..end]).filter(|line| !line.trim_ascii().is_empty())
+    let all = ends.map(move |end| &block[mem::replace(&mut start, end)..end]);
+    all.enumerate().filter(|(_, line)| !line.trim_ascii().is_empty())
 }
 
 /// Those of a block's lines that hold `needle`. This is many times faster than reading them all.
@@ -121,7 +136,10 @@ pub(super) fn lines_with<'a>(block: &'a [u8], needle: &'a str) -> impl Iterator<
 
 /// Counts the lines of a block that make no row, so that threads seldom meet at the account.
 #[derive(Debug, Default)]
-pub(super) struct Tally(Vec<(LeftOut, usize)>);
+pub(super) struct Tally {
+    counts: Vec<(LeftOut, usize)>,
+    first_lost: Option<usize>,
+}
 
 /// Why a record makes no row. The text completes "3 records ...".
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -135,6 +153,13 @@ impl LeftOut {
     pub const CUT_OFF: Self = Self::Lost("cut off at the end of the file");
     pub const GARBLED: Self = Self::Lost("that cannot be parsed");
     pub const UNRELATED: Self = Self::Skipped("about other things");
+
+    pub fn count(self, records: usize, account: &Account) {
+        match self {
+            Self::Lost(reason) => account.lose(records, reason),
+            Self::Skipped(reason) => account.skip(records, reason),
+        }
+    }
 }
 
 impl Tally {
@@ -144,22 +169,22 @@ impl Tally {
             Ok(record) => return Some(record),
             Err(why) => why,
         };
-        match self.0.iter_mut().find(|(known, _)| *known == why) {
+        match self.counts.iter_mut().find(|(known, _)| *known == why) {
             Some((_, count)) => *count += 1,
-            None => self.0.push((why, 1)),
+            None => self.counts.push((why, 1)),
         }
         None
     }
 
+    fn keep_line<T>(&mut self, line: usize, outcome: Result<T, LeftOut>) -> Option<T> {
+        if let Err(LeftOut::Lost(_)) = outcome {
+            self.first_lost = Some(self.first_lost.map_or(line, |first| first.min(line)));
+        }
+        self.keep(outcome)
+    }
+
     /// Moves the counts to an account, and returns their sum.
     pub fn settle(self, account: &Account) -> usize {
-        let settle = |(why, count)| {
-            match why {
-                LeftOut::Lost(reason) => account.lose(count, reason),
-                LeftOut::Skipped(reason) => account.skip(count, reason),
-            }
-            count
-        };
-        self.0.into_iter().map(settle).sum()
+        self.counts.into_iter().inspect(|&(why, count)| why.count(count, account)).map(|(_, count)| count).sum()
     }
 }

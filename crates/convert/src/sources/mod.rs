@@ -1,6 +1,7 @@
 //! The forms in which a capture can come, and the registry of them.
 
 mod archive;
+mod csv_file;
 mod database;
 mod exported;
 mod framework;
@@ -11,6 +12,7 @@ mod monitor;
 pub(crate) mod raw;
 mod sqlite;
 mod text_export;
+mod text_file;
 
 use std::fmt::Debug;
 use std::fs;

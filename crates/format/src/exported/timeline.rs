@@ -90,7 +90,7 @@ impl<'a> Scalar<'a> {
     /// As a number, quoted or not.
     #[inline]
     pub fn number<T: FromStr>(self) -> Option<T> {
-        self.raw().parse().ok()
+        crate::whole_number(self.raw())
     }
 
     /// Microseconds, as nanoseconds.

@@ -12,6 +12,7 @@
 mod attributes;
 
 pub use self::attributes::Attributes;
+use crate::whole_number;
 
 /// The names of the table of events, the newer first. Files start with them too.
 pub const TABLES: [&str; 2] = ["memscope_dump", "leaks_dump"];
@@ -154,19 +155,19 @@ impl<'a> Row<'a> {
             Event::Malloc | Event::Free | Event::Access => Attributes::parse(text).ok_or(Flaw::Attributes)?,
             _ => Attributes::default(),
         };
-        let number = |key: &attributes::Value, cell: &str| key.as_ref().map_or(cell, |it| &it.0).parse::<i64>().ok();
+        let number = |key: &attributes::Value, cell: &str| whole_number::<i64>(key.as_ref().map_or(cell, |it| &it.0));
         Ok(Self {
-            id: id.parse().ok(),
+            id: whole_number(id),
             event,
             event_name,
             event_type,
             name: name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name),
             time_ns: time_ns(time)?,
-            process: process.parse().ok(),
-            thread: thread.parse().ok(),
+            process: whole_number(process),
+            thread: whole_number(thread),
             device: match device {
-                "host" | "cpu" | "-1" => Device::Host,
-                _ => device.parse::<u16>().map_or(Device::Unknown, |id| Device::Npu(id.into())),
+                "host" | "cpu" | "-1" | "-1.0" => Device::Host,
+                _ => whole_number::<u16>(device).map_or(Device::Unknown, |id| Device::Npu(id.into())),
             },
             // A spreadsheet rounds a decimal address in its own cell, but not inside the attributes.
             address: attributes.addr.as_ref().and_then(|it| pointer(&it.0)).or(pointer(address)),
@@ -195,14 +196,14 @@ pub fn present(cell: &str) -> &str {
 /// Reads a time, whose unit only its size tells: some files have microseconds under `(ns)`.
 pub fn time_ns(cell: &str) -> Result<i64, Flaw> {
     const MIN_NS: i64 = 10i64.pow(17);
-    match cell.parse::<i64>() {
-        Ok(time @ ..MIN_NS) => Ok(time.saturating_mul(1000)),
-        Ok(time) => Ok(time),
-        Err(_) if cell.contains("E+") || cell.contains("e+") => Err(Flaw::RoundedTime),
-        Err(_) => Err(Flaw::Time),
+    match whole_number::<i64>(cell) {
+        Some(time @ ..MIN_NS) => Ok(time.saturating_mul(1000)),
+        Some(time) => Ok(time),
+        None if cell.contains("E+") || cell.contains("e+") => Err(Flaw::RoundedTime),
+        None => Err(Flaw::Time),
     }
 }
 
 fn pointer(text: &str) -> Option<u64> {
-    text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16)).ok()
+    text.strip_prefix("0x").map_or_else(|| whole_number(text), |digits| u64::from_str_radix(digits, 16).ok())
 }

@@ -7,6 +7,8 @@ use crate::activity::{Activity, CoreUsage, Id, KernelMetric, Pipe, Pmu};
 
 /// The units that end a column's name. The databases have none there, and use the lake's.
 const UNITS: [(&str, f64); 4] = [("(us)", 1e3), ("(gb/s)", (1 << 30) as f64), ("(kb)", 1024.0), ("(%)", 0.01)];
+/// Each plain count has one of these in its name, unless it is named by its event's code.
+const COUNTER_SIGNS: [&str; 5] = ["aic_", "aiv_", "_fops", "_cache_", "_l2_"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Metric {
@@ -62,9 +64,13 @@ impl Metric {
         Some(Self { core, quantity, scale })
     }
 
-    /// Whether it is one of the two that come first in every group.
-    pub fn opens_group(self) -> bool {
-        matches!(self.quantity, Quantity::Cycles | Quantity::Time)
+    /// The same for a column of a list of kernels, which has others in any order, and perhaps a user's own.
+    pub fn of_column(name: &str, texts: &Texts) -> Option<Self> {
+        let is_event =
+            name.strip_prefix('r').is_some_and(|code| u32::from_str_radix(code.trim_start_matches("0x"), 16).is_ok());
+        let is_counter = is_event || COUNTER_SIGNS.iter().any(|sign| name.contains(sign));
+        Self::named(name, texts)
+            .filter(|metric| is_counter || !matches!(metric.quantity, Quantity::Other(_, Formula::Count)))
     }
 }
 
@@ -144,5 +150,12 @@ mod tests {
         assert_eq!(named("aiv_time(us)"), Some((Core::Vector, Quantity::Time, 1e3)));
         assert_eq!(named("aiv_total_time"), Some((Core::Vector, Quantity::Time, 1.0)));
         assert_eq!(named("aic_mac_time(us)"), None);
+    }
+
+    #[test]
+    fn metrics_are_told_from_a_list_s_other_columns() {
+        let is_metric = |name| Metric::of_column(name, &Texts::default()).is_some();
+        assert!(["total_cycles", "cube_fops", "r0_read_cache_hit", "r4a", "aiv_new"].into_iter().all(is_metric));
+        assert!(!["task_id", "block_dim", "wait_time(us)", "duration(us)", "remark"].into_iter().any(is_metric));
     }
 }

@@ -10,7 +10,7 @@ use npulake_format::ge_log::{Event, Line, Message, Prefix, process_of_file};
 use npulake_schemas::{GeMemoryLine, TextCache};
 
 use self::replay::Allocator;
-use super::log_file::{self, LeftOut, Tally};
+use super::log_file::{self, LeftOut};
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
 use crate::discover::{Folder, name_of};
@@ -86,17 +86,12 @@ impl Source for ProcessLog {
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {
         let (mut allocator, mut rows) = (Allocator::new(&out.texts), Vec::new());
         for file in &self.files {
-            let (account, mut records) = (log_file::account_of(file, out), 0);
-            let parse = |block: &[u8]| {
-                let (mut texts, mut tally) = (out.texts.cache(), Tally::default());
-                let lines = log_file::lines(block).filter_map(|line| tally.keep(self.row(line, &mut texts)));
-                (lines.collect_vec(), tally)
-            };
-            log_file::parse(file, &account, parse, |(lines, tally)| {
-                records += lines.len() + tally.settle(&account);
-                rows.extend(lines.into_iter().map(|(event, row)| allocator.replay(event, row)));
+            let account = log_file::account_of(file, out);
+            let parse = |line: &[u8], texts: &mut TextCache| self.row(line, texts);
+            log_file::read_lines(file, &account, &out.texts, parse, |(event, row)| {
+                rows.push(allocator.replay(event, row));
+                Ok(())
             });
-            account.read(records, 0);
             if let strays @ 1.. = allocator.take_strays() {
                 account.remark(format!("{strays} lines are about blocks that the log does not allocate"));
             }

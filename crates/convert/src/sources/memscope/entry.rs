@@ -1,8 +1,8 @@
 //! A dump's rows, with their texts interned.
 
-use npulake_format::Str;
 use npulake_format::memscope::{Device, Event, Flaw, Row, WORKSPACE_OWNER, present, time_ns};
 use npulake_format::samplers::MODULES;
+use npulake_format::{Str, whole_number};
 use npulake_schemas::{Text, TextCache};
 
 use crate::activity::{PythonCall, PythonKind};
@@ -119,7 +119,7 @@ pub(super) fn python_call(cells: [&str; 5], texts: &mut TextCache) -> Result<Pyt
         _ if name.contains("): ") => PythonKind::Python,
         _ => PythonKind::C,
     };
-    let (process, thread) = (process.parse().unwrap_or(0), thread.parse().unwrap_or(0));
+    let (process, thread) = (whole_number(process).unwrap_or(0), whole_number(thread).unwrap_or(0));
     Ok(PythonCall { start, end, process, thread, kind, name: texts.intern(name), ..PythonCall::default() })
 }
 

@@ -1,15 +1,16 @@
 //! A dump's tables as rows of text, from a CSV file or from a database.
 
+use std::array;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{array, fs};
 
 use npulake_format::memscope::{TABLES, TRACE_PREFIX};
 
 use crate::diagnostics::Account;
 use crate::discover::name_of;
 use crate::output::Output;
+use crate::sources::csv_file::{CsvFile, Record};
 use crate::sources::log_file::{self, LeftOut, Tally};
 use crate::sources::sqlite::{Database, Value};
 
@@ -30,12 +31,6 @@ enum Storage {
 
 pub(super) fn has_extension(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-/// The separator next to a column's name in a header. A spreadsheet may have changed it.
-pub(super) fn separator(head: &[u8], column: &str) -> Option<u8> {
-    let at = memchr::memmem::find(&head.to_ascii_lowercase(), column.to_ascii_lowercase().as_bytes())?;
-    head[..at].iter().copied().rfind(|byte| !b"\" ".contains(byte)).filter(|byte| b",;\t|".contains(byte))
 }
 
 impl Table {
@@ -64,19 +59,20 @@ impl Table {
         columns: [&str; N],
         mut visit: impl FnMut([&str; N]) -> Result<(), LeftOut>,
     ) -> Result<(), String> {
-        let mut tally = Tally::default();
         match &self.storage {
-            Storage::Sqlite(database, table) => database.scan(table, columns, &self.account, |values| {
-                let cells = values.map(as_text);
-                tally.keep(visit(array::from_fn(|index| &*cells[index])));
-            }),
+            Storage::Sqlite(database, table) => {
+                let mut tally = Tally::default();
+                database.scan(table, columns, &self.account, |values| {
+                    let cells = values.map(as_text);
+                    tally.keep(visit(array::from_fn(|index| &*cells[index])));
+                });
+                tally.settle(&self.account);
+            }
             Storage::Csv(file) => {
-                let rows = read_csv(file, columns, |row| _ = tally.keep(row.and_then(&mut visit)));
-                let rows = rows.inspect_err(|_| _ = self.account.read(0, 0));
-                self.account.read(rows.map_err(|why| format!("{} {why}", name_of(file)))?, 0);
+                let csv = CsvFile::open(file, KEY_COLUMN).inspect_err(|_| _ = self.account.read(0, 0));
+                read_csv(csv.map_err(|why| format!("{} {why}", name_of(file)))?, columns, &self.account, visit);
             }
         }
-        tally.settle(&self.account);
         Ok(())
     }
 }
@@ -86,37 +82,15 @@ fn as_text(value: Value) -> Cow<str> {
     value.bytes().map_or_else(number, String::from_utf8_lossy)
 }
 
-/// Returns the number of rows.
 fn read_csv<const N: usize>(
-    file: &Path,
+    csv: CsvFile,
     columns: [&str; N],
-    mut visit: impl FnMut(Result<[&str; N], LeftOut>),
-) -> Result<usize, String> {
-    let unreadable = |cause: csv::Error| format!("cannot be read: {cause}");
-    let opened = fs::File::open(file).map_err(|cause| unreadable(cause.into()))?;
-    let no_header = || format!("has no header with the column {KEY_COLUMN:?}. Is it a CSV file in UTF-8?");
-    let separator = separator(&log_file::head(file), KEY_COLUMN).ok_or_else(no_header)?;
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(opened);
-
-    let mut record = csv::ByteRecord::new();
-    let position = |record: &csv::ByteRecord, names: &str| {
-        let is_named =
-            |cell: &[u8]| names.split('|').any(|name| cell.trim_ascii().eq_ignore_ascii_case(name.as_bytes()));
-        record.iter().position(is_named)
-    };
-    while position(&record, KEY_COLUMN).is_none() {
-        reader.read_byte_record(&mut record).map_err(unreadable)?.then_some(()).ok_or_else(no_header)?;
-    }
-    let positions = columns.map(|names| position(&record, names));
+    account: &Account,
+    mut visit: impl FnMut([&str; N]) -> Result<(), LeftOut>,
+) {
+    let positions = columns.map(|names| csv.header.position(names));
     let required = positions.iter().take(REQUIRED_COLUMNS).flatten().max().map_or(0, |last| last + 1);
-
-    let mut rows = 0;
-    while reader.read_byte_record(&mut record).map_err(unreadable)? {
-        if record.as_slice().trim_ascii().is_empty() {
-            continue;
-        }
-        rows += 1;
+    csv.read(account, |Record { cells: record, .. }| {
         // Checking the row's text at once is quicker than cell by cell.
         let text = str::from_utf8(record.as_slice()).ok();
         let cell = |range: std::ops::Range<usize>| match text.and_then(|text| text.get(range.clone())) {
@@ -125,7 +99,7 @@ fn read_csv<const N: usize>(
         };
         let cells = positions.map(|position| position.and_then(|it| record.range(it)).map(cell).unwrap_or_default());
         let whole = (record.len() >= required).then(|| array::from_fn(|index| &*cells[index]));
-        visit(whole.ok_or(LeftOut::Lost("with too few cells")));
-    }
-    Ok(rows)
+        let outcome = whole.ok_or(LeftOut::Lost("with too few cells")).and_then(&mut visit);
+        outcome.map_err(|why| why.count(1, account)).is_ok()
+    });
 }

@@ -15,8 +15,9 @@ use npulake_format::memscope::{COLUMNS, TABLES, TRACE_COLUMNS, TRACE_PREFIX};
 
 use self::entry::{Entry, python_call};
 use self::files::{Table, has_extension};
+use super::csv_file::CsvFile;
 use super::sqlite::Database;
-use super::{Finder, Found, Profile, Source, log_file};
+use super::{Finder, Found, Profile, Source};
 use crate::about::About;
 use crate::discover::{Folder, name_of};
 use crate::output::Output;
@@ -70,8 +71,9 @@ fn is_dump(file: &Path) -> bool {
 }
 
 fn has_header(file: &Path) -> bool {
-    let head = log_file::head(file);
-    ["Event Type", "Process Id", "Device Id"].iter().all(|column| files::separator(&head, column).is_some())
+    let has_columns =
+        |csv: CsvFile| ["Process Id", "Device Id"].iter().all(|column| csv.header.position(column).is_some());
+    CsvFile::open(file, "Event Type").is_ok_and(has_columns)
 }
 
 impl Source for Dumps {

@@ -10,7 +10,7 @@ mod unsupported;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use npulake_format::mspti::{FileName, Record};
+use npulake_format::mspti::{FileName, Kind, Record};
 
 use self::collector::Collector;
 use super::sqlite::Database;
@@ -59,7 +59,8 @@ fn find(folder: &Folder) -> Vec<Found> {
     }
     for file in log_file::logs_with(folder, text::has_activity) {
         if FileName::parse(name_of(file)).is_none_or(|name| name.extension != "jsonl") {
-            let is_jsonl = log_file::lines(&log_file::head(file)).next().and_then(Record::from_json).is_some();
+            let is_jsonl = log_file::lines(&log_file::head(file))
+                .any(|(_, line)| Record::from_json(line).is_some_and(|it| it.kind != Kind::Other));
             add(file.clone(), if is_jsonl { Form::Jsonl } else { Form::Log }, About::default(), file);
         }
     }

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
 use npulake_format::Str;
 use npulake_format::mspti::{Kind, REPORT_PREFIX, Record, Report};
 use npulake_schemas::{MonitorReport, Text, TextCache};
 
 use super::collector::Collector;
 use crate::output::Output;
-use crate::sources::log_file::{self, LeftOut, Tally};
+use crate::sources::log_file::{self, LeftOut};
+
+const NO_JSON_RECORD: LeftOut = LeftOut::Lost("that cannot be parsed as one of msMonitor's JSON objects on one line");
 
 pub(super) enum Line {
     Record(Record<Text>),
@@ -26,27 +27,16 @@ pub(super) fn has_activity(block: &[u8]) -> bool {
 }
 
 pub(super) fn read(file: &Path, parser: Parser, collector: &mut Collector, out: &Output) {
-    let (account, mut records) = (log_file::account_of(file, out), 0);
-    let parse = |block: &[u8]| {
-        let (mut texts, mut tally) = (out.texts.cache(), Tally::default());
-        (log_file::lines(block).filter_map(|line| tally.keep(parser(line, &mut texts))).collect_vec(), tally)
-    };
-    log_file::parse(file, &account, parse, |(lines, mut tally)| {
-        for line in lines {
-            let added = match line {
-                Line::Record(record) => collector.add(&record),
-                Line::Report(report) => collector.add_report(report),
-            };
-            records += usize::from(tally.keep(added).is_some());
-        }
-        records += tally.settle(&account);
+    let account = log_file::account_of(file, out);
+    log_file::read_lines(file, &account, &out.texts, parser, |line| match line {
+        Line::Record(record) => collector.add(&record),
+        Line::Report(report) => collector.add_report(report),
     });
     collector.settle_markers(&account);
-    account.read(records, 0);
 }
 
 pub(super) fn json_line(line: &[u8], texts: &mut TextCache) -> Result<Line, LeftOut> {
-    Ok(interned(Record::from_json(line).ok_or_else(|| unreadable(line))?, texts))
+    Ok(interned(Record::from_json(line).ok_or_else(|| unreadable(line, NO_JSON_RECORD))?, texts))
 }
 
 pub(super) fn log_line(line: &[u8], texts: &mut TextCache) -> Result<Line, LeftOut> {
@@ -54,7 +44,7 @@ pub(super) fn log_line(line: &[u8], texts: &mut TextCache) -> Result<Line, LeftO
         // What is left of a number looks like a number.
         return if line.ends_with(b"\n") { Ok(interned(record, texts)) } else { Err(LeftOut::CUT_OFF) };
     }
-    let report = Report::parse(line).ok_or(LeftOut::UNRELATED)?.map_err(|_| unreadable(line))?;
+    let report = Report::parse(line).ok_or(LeftOut::UNRELATED)?.map_err(|_| unreadable(line, LeftOut::GARBLED))?;
     Ok(Line::Report(MonitorReport {
         device_id: u16::try_from(report.device_id).ok().map(i32::from),
         time_ns: report.timestamp,
@@ -69,6 +59,6 @@ fn interned(record: Record<Str>, texts: &mut TextCache) -> Line {
     Line::Record(record.map(|Str(text)| texts.intern(&*text)))
 }
 
-fn unreadable(line: &[u8]) -> LeftOut {
-    if line.ends_with(b"\n") { LeftOut::GARBLED } else { LeftOut::CUT_OFF }
+fn unreadable(line: &[u8], why: LeftOut) -> LeftOut {
+    if line.ends_with(b"\n") { why } else { LeftOut::CUT_OFF }
 }

@@ -114,7 +114,7 @@ fn load(file: &File, out: &Output) -> Option<(String, Account)> {
 }
 
 fn parse<'a, T: Deserialize<'a>>(file: &File, json: &'a str, account: &Account) -> ByStep<T> {
-    let parsed = serde_json::from_str(json.trim_start_matches('\u{feff}')).inspect(|_| file.mark_sound());
+    let parsed = serde_json::from_str(json).inspect(|_| file.mark_sound());
     parsed
         .inspect_err(|error| account.damage(format!("is not the JSON that torch_npu writes ({error})")))
         .unwrap_or_default()

@@ -1,7 +1,7 @@
 //! Chooses among the files of repeated, sliced and older exports, so that nothing is read twice.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::io::Read;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,6 +11,7 @@ use npulake_format::exported::{FileName, Kind};
 use crate::diagnostics::Account;
 use crate::discover::name_of;
 use crate::output::Output;
+use crate::sources::{log_file, text_file};
 
 type Named = (PathBuf, FileName);
 
@@ -113,11 +114,16 @@ impl Files {
 }
 
 impl File {
+    /// Opens its account.
+    pub fn account(&self, out: &Output) -> Account {
+        log_file::account_of(&self.path, out)
+    }
+
     /// Opens the file and its account.
-    pub fn open(&self, out: &Output) -> Option<(fs::File, Account)> {
-        let account = out.ledger.open(name_of(&self.path), fs::metadata(&self.path).map_or(0, |file| file.len()));
-        let file = fs::File::open(&self.path).inspect_err(|error| account.damage(format!("cannot be read ({error})")));
-        Some((file.ok()?, account))
+    pub fn open(&self, out: &Output) -> Option<(impl Read + use<>, Account)> {
+        let account = self.account(out);
+        let text = text_file::open(&self.path).inspect_err(|error| account.damage(format!("cannot be read ({error})")));
+        Some((text.ok()?, account))
     }
 
     /// Notes that it is what its name says.

@@ -22,8 +22,8 @@ enum Listed {
 pub(super) fn read(files: &Files, device: u16, work: &mut Work, out: &Output) -> Option<&'static str> {
     let (mut tasks, mut collectives, mut group) = (Vec::new(), Vec::new(), None);
     for file in files.of(&[Kind::KernelDetails, Kind::OpSummary]) {
-        let Some(sheet) = Sheet::open(file, "start time(us)|task start time(us)", out) else { continue };
-        group = group.or(metric_group(&sheet.headers));
+        let Some(sheet) = Sheet::open(file, "Start Time(us)|Task Start Time(us)", out) else { continue };
+        group = group.or(metric_group(&sheet.header().names));
         for listed in read_sheet(sheet, file.device().unwrap_or(device), work, &out.texts) {
             match listed {
                 Listed::Task(task) => tasks.push(task),
@@ -41,26 +41,15 @@ pub(super) fn read(files: &Files, device: u16, work: &mut Work, out: &Output) ->
 }
 
 fn read_sheet(sheet: Sheet, sole_device: u16, work: &mut Work, texts: &Texts) -> Vec<Listed> {
-    let [duration, device, model, step, blocks, mix_blocks] = sheet.columns([
-        "duration(us)|task duration(us)",
-        DEVICE,
-        "model id",
-        "step id",
-        "block num|block dim",
-        "mix block num|mix block dim",
-    ]);
+    let [name, duration] = ["Name|Op Name", "Duration(us)|Task Duration(us)"].map(|names| sheet.needed(names));
+    let [device, model, step, blocks, mix_blocks] =
+        sheet.columns([DEVICE, "model id", "step id", "block num|block dim", "mix block num|mix block dim"]);
     let ids = sheet.columns(["stream id", "task id", "context id"]);
-    let words =
-        sheet.columns(["name|op name", "type|op type", "accelerator core|task type", "op state", "hf32 eligible"]);
+    let words = sheet.columns(["type|op type", "accelerator core|task type", "op state", "hf32 eligible"]);
     let inputs = sheet.columns(["input shapes", "input data types", "input formats"]);
     let outputs = sheet.columns(["output shapes", "output data types", "output formats"]);
-    let named =
-        |(index, name): (usize, &String)| Some((Column(Some(index)), Metric::named(&name.replace(' ', "_"), texts)?));
-    let columns = sheet.headers.iter().enumerate().filter_map(named);
-    let metrics: Vec<(Column, Metric)> = columns.skip_while(|(_, metric)| !metric.opens_group()).collect();
-    if words[0].0.is_none() {
-        sheet.account.damage("has no column `Name` or `Op Name`");
-    }
+    let metric = |(index, name): (usize, &String)| Some((Column(Some(index)), Metric::of_column(name, texts)?));
+    let metrics: Vec<(Column, Metric)> = sheet.header().names.iter().enumerate().filter_map(metric).collect();
 
     let mut cache = texts.cache();
     sheet.collect(|row, account| {
@@ -75,7 +64,7 @@ fn read_sheet(sheet: Sheet, sole_device: u16, work: &mut Work, texts: &Texts) ->
             ..Task::default()
         };
         let mut text = |column| row.bytes(column).map(|cell| cache.intern(cell));
-        let [name, op_type, core_type, state, hf32] = words.map(&mut text);
+        let (name, [op_type, core_type, state, hf32]) = (text(name), words.map(&mut text));
         let core = core_type.map_or("", |core| &texts[core]);
         if let Some(name) = name.filter(|&name| task.key.task().is_none() && is_collective(&texts[name], core)) {
             return Some(Listed::Collective(Box::new(CommOp { name, op_type, ..collective(&task) })));
@@ -132,8 +121,8 @@ pub(super) fn read_task_times(files: &Files, device: u16, work: &mut Work, out: 
     let mut tasks = Vec::new();
     for file in files.of(&[Kind::TaskTime]) {
         let Some(sheet) = Sheet::open(file, "task_start(us)", out) else { continue };
-        let [duration, own_device, name, kind, stream, id] =
-            sheet.columns(["task_time(us)", DEVICE, "kernel_name", "kernel_type", "stream_id", "task_id"]);
+        let [duration, kind] = ["task_time(us)", "kernel_type"].map(|name| sheet.needed(name));
+        let [own_device, name, stream, id] = sheet.columns([DEVICE, "kernel_name", "stream_id", "task_id"]);
         let mut cache = out.texts.cache();
         tasks.extend(sheet.collect(|row, account| {
             let (start, end) = span_of(row, duration, account)?;

@@ -1,6 +1,7 @@
 //! The memory files, in torch_npu's form and in msprof's.
 
 use npulake_format::exported::Kind;
+use npulake_format::whole_number;
 use npulake_schemas::{NpuMemorySample, NpuModuleMemorySample};
 
 use super::files::Files;
@@ -9,7 +10,7 @@ use crate::diagnostics::Account;
 use crate::output::Output;
 use crate::sources::exported::{Life, Moment, Pool, fill, plausible};
 
-const TIME: &str = "timestamp(us)";
+const TIME: &str = "Timestamp(us)";
 /// Where a file has two of these, the first may say `host`.
 const DEVICE: &str = "device type|device|device_id";
 /// What torch_npu puts before the names of GE's operators.
@@ -25,6 +26,11 @@ impl Size {
             [Column(None), kilobytes] => Self(kilobytes, 1024.0),
             [megabytes, _] => Self(megabytes, 1024.0 * 1024.0),
         }
+    }
+
+    fn needed(sheet: &Sheet, name: &str) -> Self {
+        sheet.needed(&format!("{name}(KB)|{name}(MB)"));
+        Self::of(sheet, name)
     }
 
     fn bytes(self, row: &Row) -> Option<i64> {
@@ -59,7 +65,8 @@ fn device_of(row: &Row, column: Column) -> Option<i32> {
 }
 
 fn parse_device(cell: &str) -> Option<u16> {
-    cell.trim_start_matches("NPU:").parse().ok()
+    let number = cell.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("NPU")).map_or(cell, |it| it.1);
+    whole_number(number.trim())
 }
 
 /// The first device that any file names.
@@ -71,20 +78,24 @@ pub(super) fn first_device(files: &Files) -> Option<u16> {
 }
 
 fn timed<T>(item: Option<T>, account: &Account) -> Option<T> {
-    account.lose(item.is_none().into(), "with an impossible time");
+    or_lost(item, "with an impossible time", account)
+}
+
+fn or_lost<T>(item: Option<T>, reason: &'static str, account: &Account) -> Option<T> {
+    account.lose(item.is_none().into(), reason);
     item
 }
 
 pub(super) fn read_events(files: &Files, out: &Output) -> (Vec<Life>, Vec<Moment>) {
-    let lives = files.of(&[Kind::OperatorMemory]).filter_map(|file| Sheet::open(file, "allocation time(us)", out));
+    let lives = files.of(&[Kind::OperatorMemory]).filter_map(|file| Sheet::open(file, "Allocation Time(us)", out));
     let totals = files.of(&[Kind::MemoryRecord]).filter_map(|file| Sheet::open(file, TIME, out));
     (lives.flat_map(|sheet| read_lives(sheet, out)).collect(), totals.flat_map(read_totals).collect())
 }
 
 fn read_lives(sheet: Sheet, out: &Output) -> Vec<Life> {
-    let [name, released, duration] = sheet.columns(["name", "release time(us)", "duration(us)"]);
+    let (name, [released, duration]) = (sheet.needed("Name"), sheet.columns(["release time(us)", "duration(us)"]));
     let (size, [before, after]) =
-        (Size::of(&sheet, "size"), ["allocation ", "release "].map(|end| Totals::of(&sheet, end)));
+        (Size::needed(&sheet, "Size"), ["allocation ", "release "].map(|end| Totals::of(&sheet, end)));
     let mut cache = out.texts.cache();
     sheet.collect(|row, account| {
         let name = row.text(name);
@@ -100,14 +111,18 @@ fn read_lives(sheet: Sheet, out: &Output) -> Vec<Life> {
 }
 
 fn read_totals(sheet: Sheet) -> Vec<Moment> {
-    let ([component], totals) = (sheet.columns(["component"]), Totals::of(&sheet, ""));
-    sheet.collect(|row, account| timed(totals.moment(Pool::named(&row.text(component)?)?, row.time_ns, row), account))
+    let (component, totals) = (sheet.needed("Component"), Totals::of(&sheet, ""));
+    sheet.collect(|row, account| {
+        let pool = Pool::named(&or_lost(row.text(component), "without a component", account)?)?;
+        timed(totals.moment(pool, row.time_ns, row), account)
+    })
 }
 
 pub(super) fn read_samples(files: &Files, sole_device: u16, out: &Output) {
     let sheets = |kind| files.of(&[kind]).filter_map(|file| Some((Sheet::open(file, TIME, out)?, file.device())));
     let modules = sheets(Kind::ModuleMemory).flat_map(|(sheet, named)| {
-        let ([device, module], reserved) = (sheet.columns([DEVICE, "component"]), Size::of(&sheet, "total reserved"));
+        let ([device], module) = (sheet.columns([DEVICE]), sheet.needed("Component"));
+        let reserved = Size::needed(&sheet, "Total Reserved");
         let mut cache = out.texts.cache();
         sheet.collect(|row, account| {
             Some(NpuModuleMemorySample {
@@ -122,15 +137,18 @@ pub(super) fn read_samples(files: &Files, sole_device: u16, out: &Output) {
     fill(modules.collect(), out);
 
     let whole = sheets(Kind::NpuMemory).flat_map(|(sheet, named)| {
-        let ([device, scope], [hbm, ddr]) =
-            (sheet.columns([DEVICE, "event"]), ["hbm", "ddr"].map(|it| Size::of(&sheet, it)));
+        let ([device], scope) = (sheet.columns([DEVICE]), sheet.needed("event"));
+        let [hbm, ddr] = ["hbm", "ddr"].map(|it| Size::needed(&sheet, it));
         sheet.collect(|row, account| {
+            let time_ns = timed(plausible(row.time_ns), account)?;
+            let sample = row.bytes(scope).zip(hbm.bytes(row).zip(ddr.bytes(row)));
+            let (scope, (hbm_bytes, ddr_bytes)) = or_lost(sample, "without an event or a size", account)?;
             Some(NpuMemorySample {
                 device_id: device_of(row, device).unwrap_or(named.unwrap_or(sole_device).into()),
-                time_ns: timed(plausible(row.time_ns), account)?,
-                scope: if row.bytes(scope)?.eq_ignore_ascii_case(b"app") { "app" } else { "device" },
-                hbm_bytes: hbm.bytes(row)?,
-                ddr_bytes: ddr.bytes(row)?,
+                time_ns,
+                scope: if scope.eq_ignore_ascii_case(b"app") { "app" } else { "device" },
+                hbm_bytes,
+                ddr_bytes,
             })
         })
     });

@@ -1,11 +1,12 @@
 //! `npulake sql`.
 
-use std::io::IsTerminal;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
-use std::{fs, io};
 
 use crate::{Session, export};
 use anyhow::{Context, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Exit;
 use crate::cli::cluster::{Cluster, Connect};
@@ -55,15 +56,17 @@ pub async fn run(args: Args, connect: Connect) -> anyhow::Result<Exit> {
     };
     let script = match (&args.query, &args.file) {
         (Some(query), _) => query.clone(),
-        (_, Some(file)) => fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?,
+        (_, Some(file)) => {
+            File::open(file).and_then(text_of).with_context(|| format!("cannot read {}", file.display()))?
+        }
         _ if io::stdin().is_terminal() => {
             ensure!(output.is_none(), "--output needs a query. In the shell, .save FILE writes a result");
             let (input, session) = open()?;
             return shell::run(&input, session, args.format).await.map(|()| input.exit);
         }
-        _ => io::read_to_string(io::stdin())?,
+        _ => text_of(io::stdin()).context("cannot read the statements from standard input")?,
     };
-    let statements = Session::parse(script.trim_start_matches('\u{feff}'))?;
+    let statements = Session::parse(&script)?;
     let Some(last) = statements.len().checked_sub(1) else { bail!("there is no statement to run") };
 
     let (input, session) = open()?;
@@ -77,4 +80,8 @@ pub async fn run(args: Args, connect: Connect) -> anyhow::Result<Exit> {
         }
     }
     Ok(input.exit)
+}
+
+fn text_of(script: impl Read) -> io::Result<String> {
+    io::read_to_string(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(script))
 }
