@@ -144,3 +144,47 @@ impl<'a> Blocks<'a> {
         blocks.all(|block| sums.next().and_then(number) == Some(XxHash64::oneshot(0, block) as u32))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use bytes::Bytes;
+    use parquet::file::metadata::ParquetMetaDataReader;
+    use parquet::schema::parser::parse_message_type;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(32))]
+
+        #[test]
+        fn a_flipped_bit_fails_its_own_block_or_the_seal(
+            // With the four bytes that start a file, 65,532 fill a block.
+            writes in prop::collection::vec(prop_oneof![0..100_000_usize, Just(65_532), Just(65_536)], 0..4),
+            place: prop::sample::Index,
+        ) {
+            let (mut file, owner) = (Vec::new(), Owner(1));
+            let schema = Arc::new(parse_message_type("message m { required int32 a; }")?);
+            let mut writer = SerializedFileWriter::new(Summing::new(&mut file), schema, Arc::default())?;
+            writes.iter().try_for_each(|&bytes| writer.write_all(&vec![bytes as u8; bytes]))?;
+            Summing::close(writer, owner)?;
+
+            let parsed = ParquetMetaDataReader::new().parse_and_finish(&Bytes::from(file.clone()))?;
+            let (blocks, end) = (Blocks::of(&parsed).unwrap(), file.len() - sealed_length(&file).unwrap() as usize);
+            let (data, footer) = file.split_at_mut(end);
+            prop_assert!(blocks.match_at(0, data) && is_sealed(footer, owner) && !is_sealed(footer, Owner(2)));
+
+            let flipped = place.index(data.len()) as u64;
+            data[flipped as usize] ^= 1;
+            footer[place.index(footer.len())] ^= 1;
+            prop_assert!(!is_sealed(footer, owner));
+            for start in (0..end as u64).step_by(BLOCK_BYTES as usize) {
+                let block = blocks.around(&(start..start + 1));
+                let is_whole = blocks.match_at(start, &data[start as usize..block.end as usize]);
+                prop_assert_eq!(is_whole, !block.contains(&flipped));
+            }
+        }
+    }
+}
