@@ -1,7 +1,9 @@
 //! Text that an editor, a shell or a spreadsheet has saved again gives the same tables, or a message
 //! that says where and why not.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use crate::harness::{Scratch, case, edit, files_in, find, sample};
@@ -154,6 +156,15 @@ fn a_process_name_that_was_cut_inside_a_character_costs_nothing_else() {
     });
     scratch.convert("in").expect(0);
     assert_eq!(scratch.row("SELECT process_name FROM captures"), "a\u{fffd}");
+}
+
+#[test]
+fn files_that_were_renamed_in_another_encoding_are_found() {
+    let scratch = Scratch::new();
+    for name in [b"in/\xbf\xec_kernel_details.csv", b"in/\xc2\xfd_kernel_details.csv"] {
+        crate::harness::write(scratch.path("").join(OsStr::from_bytes(name)), KERNELS);
+    }
+    scratch.convert("in").expect(0).says("Converted 2 captures");
 }
 
 #[test]

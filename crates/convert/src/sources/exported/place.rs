@@ -1,5 +1,6 @@
 //! Which capture an exported file belongs to, and what else that capture has.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use npulake_format::SliceName;
@@ -33,7 +34,12 @@ pub(crate) struct Place {
 
 /// A folder's exported files.
 pub(crate) fn exports_in(folder: &Folder) -> impl Iterator<Item = (PathBuf, FileName)> {
-    let named = folder.files.iter().filter_map(|path| Some((FileName::parse(name_of(path))?, path)));
+    // What a user added to a name need not be UTF-8.
+    let parse = |name: &OsStr| match name.to_str() {
+        Some(name) => FileName::parse(name),
+        None => FileName::parse(&name.as_encoded_bytes().escape_ascii().to_string()),
+    };
+    let named = folder.files.iter().filter_map(move |path| Some((parse(path.file_name()?)?, path)));
     let sure = named.filter(|(name, _)| name.label.is_empty() || name.kind.has_telling_name() || folder.is_selection);
     sure.map(|(name, path)| (path.clone(), name))
 }
