@@ -50,6 +50,7 @@ fn a_damaged_table_file_is_named_and_converting_again_repairs_it() {
             apply(&file, &other);
             let ran =
                 scratch.run(["sql", "lake", SUMS]).expect(1).says(name_of(&file)).says("onvert that capture again");
+            assert!(ran.stderr.starts_with("error: /"), "{}", ran.stderr);
             let force = ran.stderr.contains("--force").then_some("--force");
             assert!(!changes_size || force.is_none(), "{damage}");
             scratch.run(["convert", "in", "-o", "lake"].into_iter().chain(force)).expect(0);

@@ -1,6 +1,7 @@
 //! What can go wrong with a query.
 
 use datafusion::error::DataFusionError;
+use datafusion::parquet::errors::ParquetError;
 
 /// The result of a query.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -28,6 +29,7 @@ impl From<DataFusionError> for Error {
 fn describe(error: &DataFusionError) -> String {
     let message = match error.find_root() {
         DataFusionError::External(cause) => cause.to_string(),
+        DataFusionError::ParquetError(error) if let ParquetError::External(cause) = &**error => cause.to_string(),
         DataFusionError::ResourcesExhausted(_) => "the query needs more memory than its limit allows".into(),
         other => other.strip_backtrace(),
     };
