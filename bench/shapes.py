@@ -120,7 +120,7 @@ def sample(bench: Bench, make: Maker, scale: int) -> Sample:
     rows = {table["name"]: table["rows"] for table in listing if table["kind"] == "table"}
 
     queries = {name: cost("analyze", lake, name, repeats=1) for name in view_names(bench)}
-    queries["analyze"], queries["report"] = cost("analyze", lake), cost("report", lake, "-o", out / "report.html")
+    queries["analyze"], queries["report"] = cost("analyze", lake), cost("report", lake, "-o", scratch / "report.html")
     queries["diff"], queries["sql"] = cost("diff", lake, "default", "default"), shell_start(bench)
     formats = ["msprof", "parquet", "trace", *(["memscope"] if rows["memory_events"] else [])]
     exports = {f"export {name}": cost("export", name, lake, "-o", out / name, repeats=1) for name in formats}
