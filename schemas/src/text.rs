@@ -3,11 +3,15 @@
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 use std::ops::Index;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+
+/// A name is repeated in every row that has it. The shapes of an operator over 10,000 tensors take a third of this.
+const MAX_BYTES: usize = 1 << 20;
 
 /// A handle to a string in [`Texts`]. Equal strings have equal handles; the default is `""`.
 ///
@@ -35,19 +39,38 @@ pub struct Texts {
     strings: boxcar::Vec<Box<str>>,
     handles: Mutex<HashTable<(u64, Text)>>,
     hasher: RandomState,
+    cut: AtomicUsize,
 }
 
 impl Default for Texts {
     fn default() -> Self {
-        let texts = Self { strings: boxcar::Vec::new(), handles: Mutex::default(), hasher: RandomState::default() };
+        let texts = Self {
+            strings: boxcar::Vec::new(),
+            handles: Mutex::default(),
+            hasher: RandomState::default(),
+            cut: 0.into(),
+        };
         texts.intern("");
         texts
     }
 }
 
 impl Texts {
-    /// The handle of a string.
+    /// The handle of a string, or of its first MiB.
     pub fn intern(&self, string: &str) -> Text {
+        if string.len() > MAX_BYTES {
+            self.cut.fetch_add(1, Ordering::Relaxed);
+        }
+        self.intern_whole(&string[..string.floor_char_boundary(MAX_BYTES)])
+    }
+
+    /// How many strings [`intern`](Self::intern) has cut.
+    pub fn count_cut(&self) -> usize {
+        self.cut.load(Ordering::Relaxed)
+    }
+
+    /// The handle of a string that has a limit of its own, and is never cut.
+    pub fn intern_whole(&self, string: &str) -> Text {
         let hash = self.hasher.hash_one(string);
         let mut handles = self.handles.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = handles.entry(hash, |(_, text)| &self[*text] == string, |(hash, _)| *hash);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use npulake_synth::Job;
 
-use crate::harness::{Scratch, edit, files_in, find, remove_files};
+use crate::harness::{Scratch, edit, files_in, find, fixture, remove_files};
 
 /// The kernels of one rank of the default job.
 const KERNELS: usize = 45;
@@ -59,6 +59,30 @@ fn a_corrupt_time_does_not_stretch_the_analysis() {
     edit(&find(&capture, "stars_soc.data.0.slice_0"), |bytes| bytes[64 + 14] = 0x7F);
     scratch.convert("in").expect(3).says("1 record with an impossible time");
     assert_eq!(scratch.row("SELECT duration_ns < 1e9 FROM overlap_summary"), "true");
+}
+
+#[test]
+fn a_corrupt_time_in_an_export_leaves_the_views_of_the_rest_as_they_were() {
+    let views = "SELECT step_id, duration_ns, computing_ns, free_ns, peak_live_bytes, final_live_bytes,
+            (SELECT max(max_ns) FROM kernel_statistics) AS kernel, (SELECT max(max_ns) FROM api_statistics) AS call
+        FROM step_breakdown, memory_peaks WHERE step_id < 3 ORDER BY step_id";
+    let expected = Scratch::with(fixture("samples/torch-text")).rows(views);
+    // The last kernel, in both files that have it: in 1970, a day late, a day long, and ending before it starts.
+    let (start, length) = ("1772442900002121.001", "50.0");
+    for (wrong_start, wrong_length) in
+        [("0000000000002121.001", length), ("1772529300002121.001", length), (start, "86400000000.0"), (start, "-50.0")]
+    {
+        let scratch = Scratch::new();
+        for file in files_in(&scratch.copy(fixture("samples/torch-text"), "in")) {
+            let mut text = fs::read_to_string(&file).unwrap();
+            for between in [",", r#"", "dur": "#] {
+                text = text.replace(&[start, length].join(between), &[wrong_start, wrong_length].join(between));
+            }
+            fs::write(file, text).unwrap();
+        }
+        scratch.convert("in").expect(3).says("1 record with an impossible time");
+        assert_eq!(scratch.rows(views), expected, "{wrong_start} for {wrong_length}");
+    }
 }
 
 #[test]

@@ -14,6 +14,7 @@ use crate::output::Output;
 use crate::sources::raw::wrapper;
 use crate::sources::{Profile, Source};
 use crate::stages;
+use crate::strays::Strays;
 
 /// What the buffers of even a small capture take.
 const BASE_MEMORY_BYTES: u64 = 32 << 20;
@@ -68,6 +69,15 @@ pub struct Outcome {
     pub not_decoded: Vec<String>,
 }
 
+/// One pass over a capture's sources.
+struct Reading<'a> {
+    profile: Profile,
+    out: Output<'a>,
+    /// Of those that gave something.
+    kinds: Vec<&'static str>,
+    input_bytes: u64,
+}
+
 impl Status {
     /// The value of `captures.status`.
     pub fn name(self) -> &'static str {
@@ -115,24 +125,22 @@ impl Capture {
 
     /// Writes all tables. Bad input is part of the outcome; only the sink can fail.
     pub fn convert(&self, options: &Options, sink: &dyn Sink) -> io::Result<Outcome> {
-        let out = Output::new(sink);
-        let mut profile = Profile::new(self.about.clone());
-        let mut read = Vec::new();
-        for source in &self.sources {
-            if !source.is_needed(&profile) {
-                continue;
-            }
-            match source.read(&mut profile, &out) {
-                Ok(()) => read.push(source.kind()),
-                Err(refusal) => out.ledger.open(source.kind(), 0).damage(refusal),
-            }
+        let mut reading = self.read(Strays::default(), sink);
+        let strays = Strays::among(&reading.profile, &self.about, &reading.out);
+        if !strays.is_empty() {
+            drop(reading);
+            reading = self.read(strays, sink);
         }
+        let Reading { mut profile, out, kinds, input_bytes } = reading;
         link(&mut profile.activity, options, &out);
         stages::run(&profile, &out);
+        if let count @ 1.. = out.texts.count_cut() {
+            out.ledger.open("names", 0).damage(format!("those longer than 1 MiB are cut: {count}"));
+        }
 
         let statement = out.ledger.close();
         let status = match &statement.problem {
-            _ if read.is_empty() => Status::Failed,
+            _ if kinds.is_empty() => Status::Failed,
             Some(_) => Status::Partial,
             None => Status::Complete,
         };
@@ -141,7 +149,7 @@ impl Capture {
         out.extend(vec![CaptureRow {
             status: status.name(),
             problem: statement.problem.clone(),
-            sources: read.iter().unique().join(","),
+            sources: kinds.iter().unique().join(","),
             framework: wrapper::framework_of(profile.unpacked.as_ref().map_or(&self.path, |it| &it.home)),
             path: self.path.to_string_lossy().into(),
             host_name,
@@ -152,9 +160,29 @@ impl Capture {
             profiler_level: level,
             start_ns,
             end_ns,
-            input_bytes: self.fingerprint(options).input_bytes as i64,
+            input_bytes: input_bytes as i64,
         }]);
         out.finish()?;
         Ok(Outcome { status, problem: statement.problem, not_decoded: statement.not_decoded })
+    }
+
+    fn read<'a>(&self, strays: Strays, sink: &'a dyn Sink) -> Reading<'a> {
+        let (mut profile, mut out) = (Profile::new(self.about.clone()), Output::new(sink));
+        out.ledger.strays = strays;
+        let (mut kinds, mut input_bytes) = (Vec::new(), 0);
+        for source in &self.sources {
+            if source.is_needed(&profile) {
+                match source.read(&mut profile, &out) {
+                    Ok(()) => kinds.push(source.kind()),
+                    Err(refusal) => out.ledger.open(source.kind(), 0).damage(refusal),
+                }
+            }
+            // Its metadata, and the files that it had no use for.
+            input_bytes += source.stamps().iter().map(|stamp| stamp.bytes).sum::<u64>();
+            if let rest @ 1.. = input_bytes.saturating_sub(out.ledger.bytes()) {
+                out.ledger.open(source.kind(), rest).read(0, 0);
+            }
+        }
+        Reading { profile, out, kinds, input_bytes }
     }
 }

@@ -7,18 +7,26 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use itertools::Itertools;
 use npulake_schemas::Diagnostic;
 
+use crate::strays::Strays;
+
 /// How many streams the one-line summary names.
 const STREAMS_IN_SUMMARY: usize = 3;
 
 /// The accounts of one capture.
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
+    /// The times that an earlier reading of the capture showed to be corrupt.
+    pub strays: Strays,
     accounts: Mutex<BTreeMap<String, Account>>,
 }
 
 /// The account of one stream or file. Clones share it; the default belongs to no ledger.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Account(Arc<Mutex<Entries>>);
+pub(crate) struct Account {
+    /// Its ledger's.
+    pub strays: Strays,
+    entries: Arc<Mutex<Entries>>,
+}
 
 #[derive(Debug, Default)]
 struct Entries {
@@ -51,9 +59,16 @@ impl Ledger {
     /// The account of `stream`, with `bytes` more to account for.
     pub fn open(&self, stream: impl Into<String>, bytes: u64) -> Account {
         let mut accounts = self.accounts.lock().unwrap_or_else(PoisonError::into_inner);
-        let account = accounts.entry(stream.into()).or_default();
+        let account = accounts
+            .entry(stream.into())
+            .or_insert_with(|| Account { strays: self.strays.clone(), ..Account::default() });
         account.entries().bytes += bytes;
         account.clone()
+    }
+
+    /// The bytes of all accounts.
+    pub fn bytes(&self) -> u64 {
+        self.accounts.lock().unwrap_or_else(PoisonError::into_inner).values().map(|it| it.entries().bytes).sum()
     }
 
     pub fn close(&self) -> Statement {
@@ -148,7 +163,7 @@ impl Account {
     }
 
     fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -16,9 +16,11 @@ mod diagnostics;
 mod discover;
 mod link;
 mod output;
+mod small_file;
 mod sorting;
 mod sources;
 mod stages;
+mod strays;
 
 pub use capture::{Capture, Fingerprint, Options, Outcome, Status};
 pub use discover::{DiscoverError, Discovery, discover};

@@ -73,6 +73,11 @@ impl<'a> Output<'a> {
         rows.is_some_and(|rows| !rows.is_empty())
     }
 
+    /// Shows `visit` the time of each row that [`extend`](Self::extend) has added.
+    pub fn each_collected_time(&self, visit: &mut dyn FnMut(i64)) {
+        self.collected.lock().unwrap_or_else(PoisonError::into_inner).values().for_each(|table| table.each_time(visit));
+    }
+
     /// Writes the tables that were filled by [`extend`](Self::extend).
     pub fn finish(self) -> io::Result<()> {
         let collected = std::mem::take(&mut *self.collected.lock().unwrap_or_else(PoisonError::into_inner));
@@ -84,10 +89,15 @@ impl<'a> Output<'a> {
 /// The rows of some table.
 trait Collected: Any + Send {
     fn write_to(self: Box<Self>, out: &Output);
+    fn each_time(&self, visit: &mut dyn FnMut(i64));
 }
 
 impl<R: Row> Collected for Vec<R> {
     fn write_to(self: Box<Self>, out: &Output) {
         out.write_unsorted(&self);
+    }
+
+    fn each_time(&self, visit: &mut dyn FnMut(i64)) {
+        self.iter().filter(|_| R::TABLE.sorted_by.is_some()).map(Row::time).for_each(visit);
     }
 }

@@ -3,7 +3,7 @@ use crate::row::table;
 table! {
     /// One row per input stream or file: what was read, and what was left out and why.
     pub struct Diagnostic in "diagnostics" {
-        /// Its path within the capture, without the slice number.
+        /// Its path within the capture, without the slice number; or a source's name, for its metadata and unused files.
         stream: String,
         /// `ok`, `damaged` (data is lost) or `not decoded` (npulake does not read this stream).
         status: &'static str,

@@ -16,7 +16,7 @@ use npulake_schemas::{
 pub(crate) use call::{Call, nest_calls, sort_calls};
 pub(crate) use framework::{Links, OpKind, OpLinks, PythonCall, PythonKind, TorchOp};
 pub(crate) use id::Id;
-pub(crate) use nesting::{Nesting, Parents, Span, span};
+pub(crate) use nesting::{MAX_DEPTH, Nesting, Parents, Span, span};
 pub(crate) use task::{CoreUsage, KernelMetric, MemoryCopy, Operator, Pipe, Pmu, Task, TaskKey, Tensors};
 
 #[derive(Debug, Default)]

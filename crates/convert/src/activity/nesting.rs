@@ -6,6 +6,10 @@ use foldhash::HashMap;
 
 use super::Id;
 
+/// Deeper spans all count as children of the one at this depth, so that every walk to a root is short.
+/// Python stops at 1000 calls.
+pub(crate) const MAX_DEPTH: usize = 2048;
+
 /// Something that a thread did for a while.
 pub(crate) trait Span {
     fn thread(&self) -> u32;
@@ -37,13 +41,15 @@ pub(crate) use span;
 /// Finds the parent of each span in turn: the innermost one of its thread that does not end before
 /// it. Spans must come by start, the longer first.
 pub(crate) struct Parents<P> {
+    /// Whether any span lay below [`MAX_DEPTH`].
+    pub is_too_deep: bool,
     /// For each thread, the last span and its ancestors, with their ends.
     open: HashMap<u32, Vec<(i64, P)>>,
 }
 
 impl<P: Copy> Parents<P> {
     pub fn new() -> Self {
-        Self { open: HashMap::default() }
+        Self { is_too_deep: false, open: HashMap::default() }
     }
 
     /// The name of a span's parent. The span itself goes by `name`.
@@ -52,7 +58,10 @@ impl<P: Copy> Parents<P> {
         let open = self.open.entry(span.thread()).or_default();
         while open.pop_if(|(end, _)| *end < span.end()).is_some() {}
         let parent = open.last().map(|&(_, parent)| parent);
-        open.push((span.end(), name));
+        match open.len() < MAX_DEPTH {
+            true => open.push((span.end(), name)),
+            false => self.is_too_deep = true,
+        }
         parent
     }
 }

@@ -1,7 +1,7 @@
 //! Communicators: what the framework declares about them, and what their records tell.
 
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use crate::activity::Activity;
 use crate::output::Output;
+use crate::small_file;
 
 /// The file in which a framework's profiler declares its groups.
 pub(crate) const METADATA_FILE: &str = "profiler_metadata.json";
@@ -22,7 +23,7 @@ const MAX_RANKS: i32 = 1 << 20;
 
 /// The groups that a framework's directory declares, if it does.
 pub(crate) fn groups_declared_in(wrapper: &Path, out: &Output) -> Vec<CommGroup> {
-    let metadata = fs::read(wrapper.join(METADATA_FILE)).and_then(|bytes| Ok(Json::parse(&bytes)?));
+    let metadata = small_file::read(&wrapper.join(METADATA_FILE)).and_then(|bytes| Ok(Json::parse(&bytes)?));
     let metadata = metadata.unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::NotFound {
             out.ledger.open(METADATA_FILE, 0).damage(format!("cannot be read ({error}), so groups have no members"));
@@ -44,7 +45,7 @@ pub(crate) fn declared_groups(info: &Value, texts: &Texts) -> Vec<CommGroup> {
             role: facts["group_name"].as_str().filter(|role| !role.is_empty()).map(|role| texts.intern(role)),
             local_rank: rank(&facts["group_rank"]),
             group_size: members.as_ref().map(|members| members.len() as i32),
-            member_rank_ids: members.map(|members| texts.intern(&members.iter().join(","))),
+            member_rank_ids: members.map(|members| texts.intern_whole(&members.iter().join(","))),
         }
     };
     info.as_object().into_iter().flatten().map(group).collect()
@@ -69,7 +70,7 @@ pub(super) fn describe(activity: &mut Activity, declared: Vec<CommGroup>, texts:
     }
     for world in groups.values_mut().filter(|group| group.group_name.is_some_and(|name| &texts[name] == WORLD)) {
         let size = world.group_size.filter(|size| (1..=MAX_RANKS).contains(size));
-        world.member_rank_ids = world.member_rank_ids.or(size.map(|size| texts.intern(&(0..size).join(","))));
+        world.member_rank_ids = world.member_rank_ids.or(size.map(|size| texts.intern_whole(&(0..size).join(","))));
     }
 
     let ranks = |list: Text| texts[list].split(',').map(|rank| rank.parse().ok()).collect();

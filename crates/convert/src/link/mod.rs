@@ -14,7 +14,7 @@ use crate::activity::Activity;
 use crate::output::Output;
 
 pub(crate) fn link(activity: &mut Activity, options: &Options, out: &Output) {
-    trees::build(activity);
+    trees::build(activity, &out.ledger);
     let steps = Steps::choose(activity, options.steps_from.as_ref(), out);
     work::link(activity, &steps);
     memory::link(activity, &steps, &out.texts);

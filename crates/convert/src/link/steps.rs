@@ -13,6 +13,8 @@ use crate::output::Output;
 
 /// What can mark steps, the best first.
 const SOURCES: [&str; 3] = ["profiler_step", "user_step", "graph_iteration"];
+/// Each device gets a copy of the host's steps. A host has up to 16.
+const MAX_DEVICES: usize = 64;
 
 /// Steps of one kind, for each device by start.
 pub(super) struct Steps {
@@ -37,7 +39,13 @@ impl Steps {
 
         found.retain(|step| u32::try_from(step.step_id).is_ok() && step.start_ns <= step.end_ns);
         if found.iter().any(|step| step.device_id.is_none()) {
-            let devices = devices_of(activity);
+            let mut devices = devices_of(activity);
+            if let Some(&first_without) = devices.iter().nth(MAX_DEVICES) {
+                let count = devices.split_off(&first_without).len();
+                out.ledger
+                    .open("steps", 0)
+                    .damage(format!("{count} devices past the limit of {MAX_DEVICES} have none"));
+            }
             let on_devices = |step: Step| match step.device_id {
                 None if !devices.is_empty() => devices.iter().map(|&id| Step { device_id: Some(id), ..step }).collect(),
                 _ => vec![step],

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::activity::{Id, Span};
+use crate::activity::{Id, MAX_DEPTH, Span};
 
 /// Walks once over spans that are sorted by start, the longer first.
 pub(super) struct Sweep<'a, T> {
@@ -31,6 +31,6 @@ impl<'a, T: Span> Sweep<'a, T> {
         }
         let open = self.open.entry(thread).or_default();
         close(open, time);
-        open.iter().rev().map(move |&id| (id, &spans[id])).filter(move |(_, span)| span.end() >= time)
+        open.iter().rev().take(MAX_DEPTH).map(move |&id| (id, &spans[id])).filter(move |(_, span)| span.end() >= time)
     }
 }

@@ -6,12 +6,15 @@ use foldhash::HashMap;
 use npulake_schemas::Text;
 
 use super::sweep::Sweep;
-use crate::activity::{Activity, Call, Id, OpKind, OpLinks, Parents, PythonCall, PythonKind, TorchOp};
+use crate::activity::{Activity, Call, Id, MAX_DEPTH, OpKind, OpLinks, Parents, PythonCall, PythonKind, TorchOp};
+use crate::diagnostics::Ledger;
 use crate::sorting::sort_by_key;
 
-pub(super) fn build(activity: &mut Activity) {
+pub(super) fn build(activity: &mut Activity, ledger: &Ledger) {
     let Activity { torch_ops: ops, python_calls, calls, links, .. } = activity;
-    rayon::join(|| nest_python_calls(python_calls), || nest_operators(ops));
+    if rayon::join(|| nest_python_calls(python_calls), || nest_operators(ops)) != (false, false) {
+        ledger.open("nesting", 0).remark(format!("calls nested more than {MAX_DEPTH} deep have one parent"));
+    }
     if ops.is_empty() {
         return;
     }
@@ -19,20 +22,24 @@ pub(super) fn build(activity: &mut Activity) {
     follow_queue(ops, &mut links.ops);
 }
 
-fn nest_python_calls(calls: &mut [PythonCall]) {
+/// Returns whether they are too deep.
+fn nest_python_calls(calls: &mut [PythonCall]) -> bool {
     sort_by_key(calls, &|call| (call.start, Reverse(call.end)));
     let mut parents = Parents::new();
     for (index, call) in calls.iter_mut().enumerate().filter(|(_, call)| call.kind != PythonKind::GarbageCollection) {
         call.parent = parents.enter(call, Id::new(index));
     }
+    parents.is_too_deep
 }
 
-fn nest_operators(ops: &mut [TorchOp]) {
+/// Likewise.
+fn nest_operators(ops: &mut [TorchOp]) -> bool {
     sort_by_key(ops, &|op| (op.start, Reverse(op.end), op.kind == OpKind::Enqueue));
     let mut parents = Parents::new();
     for (index, op) in ops.iter_mut().enumerate() {
         op.parent = parents.enter(op, Id::new(index));
     }
+    parents.is_too_deep
 }
 
 /// What each operator began inside of: operators of any thread, Python calls and modules.

@@ -1,6 +1,6 @@
 //! A CSV file with a header, as a tool wrote it or as a spreadsheet saved it again.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read, Take};
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -14,13 +14,15 @@ use crate::diagnostics::Account;
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// The header lies within this many bytes, below any title and notes.
 const HEAD_BYTES: u64 = 16 << 10;
+/// A longer row has lost its line ends or a quote. One with a Python stack takes some kilobytes.
+const MAX_ROW_BYTES: u64 = 16 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
 
 pub(super) struct CsvFile {
     pub header: Header,
     pub separator: u8,
     path: PathBuf,
-    reader: csv::Reader<Box<dyn Read>>,
+    reader: csv::Reader<Take<Box<dyn Read>>>,
 }
 
 /// The names of the columns.
@@ -54,7 +56,7 @@ impl CsvFile {
             return Err(format!("{}; it must be CSV, with its original header", no_column(key)));
         };
         let text: Box<dyn Read> = Box::new(Cursor::new(head).chain(text));
-        let mut reader = dialect(separator).buffer_capacity(BUFFER_BYTES).from_reader(text);
+        let mut reader = dialect(separator).buffer_capacity(BUFFER_BYTES).from_reader(text.take(MAX_ROW_BYTES));
         let header = reader.byte_records().nth(above).transpose().map_err(|cause| unreadable(cause.into()))?;
         let header = Header::new(header.unwrap_or_default());
         Ok(Self { header, separator, path: path.into(), reader })
@@ -89,7 +91,12 @@ impl CsvFile {
     /// Reads on to the next row of data. Files that were joined repeat their header.
     fn advance(&mut self, cells: &mut ByteRecord, account: &Account) -> bool {
         loop {
+            self.reader.get_mut().set_limit(MAX_ROW_BYTES);
             match self.reader.read_byte_record(cells) {
+                Ok(_) if self.reader.get_ref().limit() == 0 => {
+                    account.damage("has a row longer than 16 MiB, from which on it is not read");
+                    return false;
+                }
                 Ok(true) if cells.as_slice().trim_ascii().is_empty() || self.header.is_repeated_by(cells) => {}
                 Ok(has_row) => return has_row,
                 Err(cause) => {

@@ -56,7 +56,8 @@ pub(super) fn whole_lines(path: &Path, limit: u64) -> impl Iterator<Item = Vec<u
     text_file::open(path).into_iter().flat_map(move |file| blocks(file.take(limit)).map_while(Result::ok))
 }
 
-/// Blocks that end with a line, but for the last one of a file whose last line has no end.
+/// Blocks that end with a line, but for the last one of a file whose last line has no end. An empty
+/// one stands for a part of a line that is too long.
 fn blocks(mut file: impl Read) -> impl Iterator<Item = io::Result<Vec<u8>>> {
     let mut rest = Vec::new();
     iter::from_fn(move || {
@@ -68,7 +69,11 @@ fn blocks(mut file: impl Read) -> impl Iterator<Item = io::Result<Vec<u8>>> {
                 Ok(0) => return (!rest.is_empty()).then(|| Ok(mem::take(&mut rest))),
                 Ok(_) => memchr::memrchr(b'\n', &rest[known..]).map(|last| known + last + 1),
             };
-            if let Some(end) = end.or((rest.len() > MAX_LINE_BYTES).then_some(rest.len())) {
+            if end.is_none() && rest.len() > MAX_LINE_BYTES {
+                rest.clear();
+                return Some(Ok(Vec::new()));
+            }
+            if let Some(end) = end {
                 let next = rest.split_off(end);
                 return Some(Ok(mem::replace(&mut rest, next)));
             }
@@ -99,6 +104,9 @@ pub(super) fn read_lines<T: Send>(
     let pass = text_file::open(path).and_then(|file| {
         for group in &blocks(file).chunks(4 * rayon::current_num_threads()) {
             let group: Vec<_> = group.try_collect()?;
+            if group.iter().any(Vec::is_empty) {
+                account.damage("has a line longer than 16 MiB");
+            }
             for (items, mut tally, lines) in group.par_iter().map(parse_block).collect::<Vec<_>>() {
                 records += items.into_iter().filter_map(|(at, item)| tally.keep_line(at, take(item))).count();
                 let first_lost = tally.first_lost;

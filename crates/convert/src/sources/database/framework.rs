@@ -6,7 +6,9 @@ use npulake_schemas::{Step, Text};
 
 use super::tables::{Tables, process_and_thread};
 use crate::activity::{Call, OpKind, PythonCall, PythonKind, TorchOp};
-use crate::sources::exported::{Framework, IdMap, known, one_line, python_kind, queue_visit, span, unlisted_launch};
+use crate::sources::exported::{
+    Framework, IdMap, instant, known, one_line, python_kind, queue_visit, span, unlisted_launch,
+};
 use crate::sources::sqlite::Value;
 
 const API: &str = "PYTORCH_API";
@@ -14,6 +16,8 @@ const API: &str = "PYTORCH_API";
 const OPERATOR: i64 = 50001;
 const QUEUE: i64 = 50002;
 const PYTHON: i64 = 50003;
+/// A stack repeats its frames' text, so a small file could make huge ones. Real frames take under 300.
+const MAX_FRAME_BYTES: usize = 1024;
 
 pub(super) fn read(tables: &Tables) -> Framework {
     let texts = &tables.out.texts;
@@ -67,9 +71,11 @@ pub(super) fn read(tables: &Tables) -> Framework {
         let times = span(start.integer(), end.integer(), account);
         read.python_calls.extend(times.map(|(start, end)| PythonCall { start, end, process, ..collection }));
     });
-    read.steps = tables.rows("STEP_TIME", ["id", "startNs", "endNs"], |[id, start, end]| {
-        let (step_id, start_ns, end_ns) = (id.integer()?, start.integer()?, end.integer()?);
-        Some(Step { device_id: None, step_id, source: "profiler_step", start_ns, end_ns, is_host_range: true })
+    tables.scan("STEP_TIME", ["id", "startNs", "endNs"], |[id, start, end], account| {
+        let Some(step_id) = id.integer() else { return account.lose(1, "with a missing value") };
+        let Some((start_ns, end_ns)) = span(start.integer(), end.integer(), account) else { return };
+        let source = "profiler_step";
+        read.steps.push(Step { device_id: None, step_id, source, start_ns, end_ns, is_host_range: true });
     });
     read
 }
@@ -78,9 +84,9 @@ pub(super) fn read(tables: &Tables) -> Framework {
 pub(super) fn launches(tables: &Tables) -> Vec<(Call, Option<u32>)> {
     let connections = connections(tables).into_iter().into_group_map();
     let mut launches = Vec::new();
-    tables.scan(API, ["startNs", "globalTid", "type", "connectionId"], |[start, thread, kind, id], _| {
+    tables.scan(API, ["startNs", "globalTid", "type", "connectionId"], |[start, thread, kind, id], account| {
         let launched = id.integer().and_then(|id| connections.get(&id)).filter(|_| kind.integer() == Some(OPERATOR));
-        if let Some((start, launched)) = start.integer().zip(launched) {
+        if let Some((start, launched)) = instant(start.integer(), account).zip(launched) {
             let call = unlisted_launch(process_and_thread(thread).1, start);
             launches.extend(launched.iter().map(|&connection| (call, known(Some(connection)))));
         }
@@ -110,10 +116,15 @@ fn call_stacks(tables: &Tables) -> IdMap<Text> {
     tables.scan("PYTORCH_CALLCHAINS", ["id", "stack", "stackDepth"], |row, _| frames.extend(frame(row)));
     frames.sort_by_key(|&(id, depth, _)| (id, depth));
 
+    if frames.iter().any(|&(_, _, name)| tables.out.texts[name].len() > MAX_FRAME_BYTES) {
+        tables.out.ledger.open("call stacks", 0).damage(format!("frames are cut to {MAX_FRAME_BYTES} bytes"));
+    }
+
     let (texts, mut joined) = (&tables.out.texts, HashMap::default());
+    let frame = |&name: &Text| &texts[name][..texts[name].floor_char_boundary(MAX_FRAME_BYTES)];
     let stacks = frames.chunk_by(|a, b| a.0 == b.0).map(|stack| {
         let names = stack.iter().map(|&(_, _, name)| name).collect_vec();
-        let join = |names: &Vec<Text>| texts.intern(&names.iter().map(|&name| &texts[name]).join(";"));
+        let join = |names: &Vec<Text>| texts.intern(&names.iter().map(frame).join(";"));
         (stack[0].0, *joined.entry(names).or_insert_with_key(join))
     });
     stacks.collect_vec().into()

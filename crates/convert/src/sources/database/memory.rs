@@ -3,7 +3,8 @@
 use npulake_schemas::MemoryEvent;
 
 use super::tables::{Tables, process_and_thread};
-use crate::sources::exported::{Life, Moment, Pool, add_memory_events, known, plausible};
+use crate::diagnostics::Account;
+use crate::sources::exported::{Life, Moment, Pool, add_memory_events, instant, known};
 use crate::sources::sqlite::Value;
 
 pub(super) fn read(tables: &Tables, events: &mut Vec<MemoryEvent>) {
@@ -47,12 +48,17 @@ fn graph_engine_events(tables: &Tables) -> Vec<MemoryEvent> {
     })
 }
 
-fn moment(pool: Pool, [device, stream]: [Value; 2], [time, allocated, reserved, active]: [Value; 4]) -> Option<Moment> {
+fn moment(
+    pool: Pool,
+    [device, stream]: [Value; 2],
+    [time, allocated, reserved, active]: [Value; 4],
+    account: &Account,
+) -> Option<Moment> {
     Some(Moment {
         pool,
         device: known(device.integer()),
         stream: stream.integer().filter(|&stream| stream >= 0),
-        time_ns: plausible(time.integer())?,
+        time_ns: instant(time.integer(), account)?,
         allocated: allocated.integer(),
         reserved: reserved.integer(),
         active: active.integer().filter(|_| pool != Pool::Ge),
@@ -72,7 +78,7 @@ fn lives(tables: &Tables) -> Vec<Life> {
     tables.scan("OP_MEMORY", columns, |[name, size, device, stream, ends @ ..], account| {
         // GE's blocks are listed here too, without a stream.
         let pool = if stream.integer::<i64>().is_some() { Pool::Torch } else { Pool::Ge };
-        let end = |at: usize| moment(pool, [device, stream], std::array::from_fn(|index| ends[at + index]));
+        let end = |at: usize| moment(pool, [device, stream], std::array::from_fn(|index| ends[at + index]), account);
         match (end(0), end(4)) {
             (None, None) => account.lose(1, "with an impossible time"),
             (allocation, release) => {
@@ -91,7 +97,7 @@ fn totals(tables: &Tables) -> Vec<Moment> {
         "totalAllocated|total_allocated", "totalReserved|total_reserved", "totalActive|total_active",
     ];
     tables.scan("MEMORY_RECORD", columns, |[component, device, stream, values @ ..], account| {
-        match Pool::named(tables.string(component)).map(|pool| moment(pool, [device, stream], values)) {
+        match Pool::named(tables.string(component)).map(|pool| moment(pool, [device, stream], values, account)) {
             Some(Some(moment)) => totals.push(moment),
             Some(None) => account.lose(1, "with an impossible time"),
             None => {}

@@ -9,7 +9,7 @@ use npulake_schemas::{Row, Text};
 use crate::diagnostics::Account;
 use crate::discover::name_of;
 use crate::output::Output;
-use crate::sources::exported::{IdMap, fill, is_known, plausible};
+use crate::sources::exported::{IdMap, fill, is_known, span};
 use crate::sources::sqlite::{Database, Value};
 
 const STRINGS: &str = "STRING_IDS";
@@ -68,8 +68,8 @@ impl<'a> Tables<'a> {
     ) -> Vec<R> {
         let mut rows = Vec::new();
         self.scan(table, columns, |values, account| match row(values) {
-            Some(row) if plausible(Some(row.time())).is_some() => rows.push(row),
-            _ => account.lose(1, "with a missing value or an impossible time"),
+            Some(row) => rows.extend(span(Some(row.time()), Some(row.time()), account).map(|_| row)),
+            None => account.lose(1, "with a missing value"),
         });
         rows
     }

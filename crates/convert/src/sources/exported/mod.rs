@@ -27,6 +27,7 @@ pub(super) use self::torch::{Framework, one_line, python_kind, queue_visit, unli
 use super::Profile;
 use crate::diagnostics::Account;
 use crate::output::Output;
+use crate::strays::Strays;
 
 /// The year 2200. A later time is corrupt.
 const MAX_TIME_NS: i64 = 7_258_118_400_000_000_000;
@@ -55,11 +56,26 @@ pub(super) fn plausible(time_ns: Option<i64>) -> Option<i64> {
     time_ns.filter(|time| (0..MAX_TIME_NS).contains(time))
 }
 
+/// Whether a time is plausible, and the capture's other records do not rule it out.
+#[inline]
+pub(super) fn is_sound(time_ns: i64, strays: &Strays) -> bool {
+    plausible(Some(time_ns)).is_some() && !strays.contains(time_ns)
+}
+
+/// A time that a record may lack, if it is sound.
+pub(super) fn instant(time_ns: Option<i64>, account: &Account) -> Option<i64> {
+    let instant = time_ns.filter(|&time| is_sound(time, &account.strays));
+    if instant.is_none() && time_ns > Some(0) {
+        account.damage("has impossible times");
+    }
+    instant
+}
+
 /// A record's start and end. If they are impossible, it counts as lost.
 #[inline]
 pub(super) fn span(start: Option<i64>, end: Option<i64>, account: &Account) -> Option<(i64, i64)> {
-    let span =
-        plausible(start).zip(plausible(end)).filter(|(start, end)| (0..MAX_DURATION_NS).contains(&(end - start)));
+    let possible = |time: Option<i64>| time.filter(|&time| is_sound(time, &account.strays));
+    let span = possible(start).zip(possible(end)).filter(|(start, end)| (0..MAX_DURATION_NS).contains(&(end - start)));
     if span.is_none() {
         account.lose(1, "with an impossible time");
     }

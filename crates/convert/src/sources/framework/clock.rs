@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use npulake_format::metadata::Json;
 
 use crate::sources::raw::{Clock, Directory};
+use crate::strays::Strays;
 
 const DAY_NS: i64 = 86_400_000_000_000;
 /// How far outside the recording a record may lie.
@@ -17,12 +18,13 @@ const DEFAULT_MHZ: f64 = 100.0;
 pub(super) struct HostClock {
     clock: Clock,
     plausible: RangeInclusive<i64>,
+    strays: Strays,
 }
 
 impl HostClock {
     /// The raw capture's anchors are better than those in `info`, which rest on a clock that drifts.
     /// If `info` does not say whether readings are counter ticks, a `sample` of them does.
-    pub fn new(info: &Json, host: Option<&Directory>, sample: Option<u64>) -> Option<Self> {
+    pub fn new(info: &Json, host: Option<&Directory>, sample: Option<u64>, strays: Strays) -> Option<Self> {
         let monotonic = host.map(|host| host.host_monotonic).or_else(|| own_monotonic(info))?;
         let counter = host.map(|host| host.stamps).filter(|&stamps| stamps != monotonic);
         let clock = match info.value("start_info/syscnt_enable").and_then(|flag| flag.as_bool()) {
@@ -36,13 +38,13 @@ impl HostClock {
         let (start, end) = host.map_or_else(|| recorded_window(info), |host| (Some(host.start_ns), host.end_ns));
         let start = start.or(end.map(|end| end.saturating_sub(MAX_LENGTH_NS)))?;
         let end = end.unwrap_or(start.saturating_add(MAX_LENGTH_NS));
-        Some(Self { clock, plausible: start.saturating_sub(MARGIN_NS).max(0)..=end.saturating_add(MARGIN_NS) })
+        Some(Self { clock, plausible: start.saturating_sub(MARGIN_NS).max(0)..=end.saturating_add(MARGIN_NS), strays })
     }
 
     /// The Unix time of a reading, unless it is corrupt.
     #[inline]
     pub fn ns(&self, reading: u64) -> Option<i64> {
-        Some(self.clock.ns(reading)).filter(|time| self.plausible.contains(time))
+        Some(self.clock.ns(reading)).filter(|time| self.plausible.contains(time) && !self.strays.contains(*time))
     }
 }
 

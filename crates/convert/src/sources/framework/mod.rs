@@ -94,7 +94,8 @@ impl Source for Framework {
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {
         let Profile { recording, activity, .. } = profile;
         let host = recording.as_ref().map(|recording| &recording.host);
-        let clock = HostClock::new(&self.info(), host, self.first_operator().map(|range| range.start))
+        let sample = self.first_operator().map(|range| range.start);
+        let clock = HostClock::new(&self.info(), host, sample, out.ledger.strays.clone())
             .ok_or("its times cannot be placed: there is no PROF_* directory, and no end_info in profiler_info.json")?;
         let reader = Reader::new(&self.files, clock, out);
 

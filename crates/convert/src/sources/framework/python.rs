@@ -1,12 +1,14 @@
 //! Python's calls, rebuilt from calls and returns, and its garbage collections.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use npulake_format::torch::{CallName, GcRecord, OldCall, OldModuleCall, PythonEvent};
 use npulake_schemas::{Text, Texts};
 
 use super::Reader;
 use crate::activity::{PythonCall, PythonKind};
+use crate::diagnostics::Account;
 use crate::sorting::sort_by_key;
+use crate::strays::{NO_TIME, forget_disordered_times, mend_times};
 
 #[derive(Clone, Copy)]
 struct Event {
@@ -18,7 +20,14 @@ struct Event {
 }
 
 pub(super) fn read(reader: &Reader) -> Vec<PythonCall> {
-    let mut events = if reader.has(PythonEvent::FILE) { events(reader) } else { old_events(reader) };
+    let (file, mut events) = match reader.has(PythonEvent::FILE) {
+        true => (PythonEvent::FILE, events(reader)),
+        false => (OldCall::FILE, old_events(reader)),
+    };
+    forget_disordered_times(&mut events, |event| &mut event.time, |a, b| a.thread == b.thread);
+    if events.iter().any(|event| event.time == NO_TIME) {
+        mend(&mut events, &reader.account(file));
+    }
     sort_by_key(&mut events, &|event| event.time);
     let mut calls = replay(&events, reader.texts);
 
@@ -75,7 +84,7 @@ fn old_events(reader: &Reader) -> Vec<Event> {
 
 fn decode(reader: &Reader, event: PythonEvent, callee: impl FnOnce() -> (PythonKind, Text)) -> Option<Event> {
     Some(Event {
-        time: reader.clock.ns(event.time)?,
+        time: reader.clock.ns(event.time).unwrap_or(NO_TIME),
         process: event.process.try_into().ok()?,
         thread: event.thread.try_into().ok()?,
         callee: match event.tag {
@@ -84,6 +93,15 @@ fn decode(reader: &Reader, event: PythonEvent, callee: impl FnOnce() -> (PythonK
             _ => None,
         },
     })
+}
+
+/// Without one call or return, its thread's later calls would have the wrong callers. So an event with
+/// an impossible time is kept if its thread is known, which shows that it is not all garbage.
+fn mend(events: &mut Vec<Event>, account: &Account) {
+    let thread = |event: &Event| (event.process, event.thread);
+    let known: HashSet<_> = events.iter().filter(|event| event.time != NO_TIME).map(thread).collect();
+    account.lose(events.extract_if(.., |event| !known.contains(&thread(event))).count(), "with an impossible time");
+    mend_times(events, |event| &mut event.time, |time| time != NO_TIME, account);
 }
 
 #[derive(Default)]

@@ -10,11 +10,13 @@ use npulake_format::ge_log::{Event, Line, Message, Prefix, process_of_file};
 use npulake_schemas::{GeMemoryLine, TextCache};
 
 use self::replay::Allocator;
+use super::exported::is_sound;
 use super::log_file::{self, LeftOut};
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
 use crate::discover::{Folder, name_of};
 use crate::output::Output;
+use crate::strays::{NO_TIME, forget_disordered_times, mend_times};
 
 pub(super) const FINDER: Finder = Finder {
     looks_for: "GE's memory log: plog-<pid>_<time>.log files or captured stdout, with [MEM] lines (log level INFO)",
@@ -86,12 +88,15 @@ impl Source for ProcessLog {
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {
         let (mut allocator, mut rows) = (Allocator::new(&out.texts), Vec::new());
         for file in &self.files {
-            let account = log_file::account_of(file, out);
+            let (account, mut lines) = (log_file::account_of(file, out), Vec::new());
             let parse = |line: &[u8], texts: &mut TextCache| self.row(line, texts);
-            log_file::read_lines(file, &account, &out.texts, parse, |(event, row)| {
-                rows.push(allocator.replay(event, row));
+            log_file::read_lines(file, &account, &out.texts, parse, |line| {
+                lines.push(line);
                 Ok(())
             });
+            forget_disordered_times(&mut lines, |(_, row)| &mut row.time_ns, |_, _| true);
+            mend_times(&mut lines, |(_, row)| &mut row.time_ns, |time| is_sound(time, &account.strays), &account);
+            rows.extend(lines.into_iter().map(|(event, row)| allocator.replay(event, row)));
             if let strays @ 1.. = allocator.take_strays() {
                 account.remark(format!("{strays} lines are about blocks that the log does not allocate"));
             }
@@ -121,7 +126,7 @@ impl ProcessLog {
             return Err(LeftOut::Skipped("about empty tensors"));
         }
         let row = GeMemoryLine {
-            time_ns: line.local_us.ok_or(LeftOut::IMPOSSIBLE_TIME)? * 1000,
+            time_ns: line.local_us.and_then(|us| us.checked_mul(1000)).unwrap_or(NO_TIME),
             event: message.event.name(),
             process_id: line.process,
             thread_id: line.thread,

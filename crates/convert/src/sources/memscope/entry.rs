@@ -8,6 +8,7 @@ use npulake_schemas::{Text, TextCache};
 use crate::activity::{PythonCall, PythonKind};
 use crate::sources::exported;
 use crate::sources::log_file::LeftOut;
+use crate::strays::Strays;
 
 /// A [`Row`], which says what most fields mean.
 pub(super) struct Entry {
@@ -47,7 +48,6 @@ pub(super) struct BlockDetails {
 impl Entry {
     pub fn parse(cells: [&str; 14], texts: &mut TextCache) -> Result<Self, LeftOut> {
         let row = Row::parse(cells).map_err(left_out)?;
-        let time = plausible(row.time_ns)?;
         let mut intern = |text: &str| (!text.is_empty()).then(|| texts.intern(text));
         let attributes = &row.attributes;
         let details = match row.event {
@@ -79,7 +79,7 @@ impl Entry {
             },
         };
         Ok(Self {
-            time,
+            time: row.time_ns,
             id: row.id,
             event: row.event,
             event_type: intern(row.event_type).unwrap_or_default(),
@@ -106,12 +106,15 @@ impl Entry {
     }
 }
 
-pub(super) fn python_call(cells: [&str; 5], texts: &mut TextCache) -> Result<PythonCall, LeftOut> {
+pub(super) fn python_call(cells: [&str; 5], strays: &Strays, texts: &mut TextCache) -> Result<PythonCall, LeftOut> {
     let [name, start, end, thread, process] = cells.map(present);
     if start.is_empty() || end.is_empty() {
         return Err(LeftOut::Skipped("of calls that reach beyond the trace"));
     }
-    let time = |cell| plausible(time_ns(cell).map_err(left_out)?);
+    let time = |cell| {
+        let time = time_ns(cell).map_err(left_out)?;
+        exported::is_sound(time, strays).then_some(time).ok_or(LeftOut::IMPOSSIBLE_TIME)
+    };
     let (start, end) = (time(start)?, time(end)?);
     let kind = match name {
         _ if end < start => return Err(LeftOut::IMPOSSIBLE_TIME),
@@ -125,10 +128,6 @@ pub(super) fn python_call(cells: [&str; 5], texts: &mut TextCache) -> Result<Pyt
 
 fn text<'a>(attribute: &'a Option<Str>) -> &'a str {
     attribute.as_ref().map_or("", |Str(text)| text)
-}
-
-fn plausible(time: i64) -> Result<i64, LeftOut> {
-    exported::plausible(Some(time)).ok_or(LeftOut::IMPOSSIBLE_TIME)
 }
 
 fn left_out(flaw: Flaw) -> LeftOut {

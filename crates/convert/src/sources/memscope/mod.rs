@@ -16,11 +16,13 @@ use npulake_format::memscope::{COLUMNS, TABLES, TRACE_COLUMNS, TRACE_PREFIX};
 use self::entry::{Entry, python_call};
 use self::files::{Table, has_extension};
 use super::csv_file::CsvFile;
+use super::exported::is_sound;
 use super::sqlite::Database;
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
 use crate::discover::{Folder, name_of};
 use crate::output::Output;
+use crate::strays::mend_times;
 
 pub(super) const FINDER: Finder =
     Finder { looks_for: "msMemScope's dumps, such as memscope_dump_*.csv or leaks_dump_*.db", find };
@@ -100,9 +102,10 @@ impl Source for Dumps {
             });
             refusals.extend(read.err());
         }
-        let calls = &mut profile.activity.python_calls;
+        let (calls, strays) = (&mut profile.activity.python_calls, &out.ledger.strays);
         for trace in traces {
-            let read = trace.read(TRACE_COLUMNS, |cells| python_call(cells, &mut texts).map(|call| calls.push(call)));
+            let read =
+                trace.read(TRACE_COLUMNS, |cells| python_call(cells, strays, &mut texts).map(|call| calls.push(call)));
             refusals.extend(read.err());
         }
         if entries.is_empty() && calls.is_empty() && !refusals.is_empty() {
@@ -113,6 +116,12 @@ impl Source for Dumps {
             out.ledger.open(self.kind(), 0).damage("the timestamps were rounded to 15 digits, as a spreadsheet does");
         }
 
+        if entries.iter().any(|entry| !is_sound(entry.time, strays)) {
+            // Ids count a process's events as they happen.
+            entries.sort_by_key(|entry| (entry.process, entry.id));
+            let account = out.ledger.open(self.kind(), 0);
+            mend_times(&mut entries, |entry| &mut entry.time, |time| is_sound(time, strays), &account);
+        }
         // A block's rows are written together, when it is released.
         entries.sort_by_cached_key(|entry| (entry.time, entry.id));
         let about = &mut profile.about;

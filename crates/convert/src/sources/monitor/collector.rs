@@ -11,7 +11,7 @@ use crate::communication;
 use crate::diagnostics::Account;
 use crate::output::Output;
 use crate::sources::Profile;
-use crate::sources::exported::{MAX_DURATION_NS, plausible};
+use crate::sources::exported::{MAX_DURATION_NS, is_sound};
 use crate::sources::log_file::LeftOut;
 
 const NO_DEVICE: LeftOut = LeftOut::Lost("without a device");
@@ -70,7 +70,9 @@ impl<'a> Collector<'a> {
 
     /// Widens the recording's window to hold a span, unless it is impossible.
     fn cover(&mut self, start: i64, end: i64) -> Result<(), LeftOut> {
-        if plausible(Some(start)).is_none() || !(start..start + MAX_DURATION_NS).contains(&end) {
+        if ![start, end].into_iter().all(|time| is_sound(time, &self.out.ledger.strays))
+            || !(start..start + MAX_DURATION_NS).contains(&end)
+        {
             return Err(LeftOut::IMPOSSIBLE_TIME);
         }
         let (first, last) = self.all.window.unwrap_or((start, end));

@@ -9,6 +9,7 @@ use npulake_format::metadata::Json;
 use super::clock::Clock;
 use super::stream::{Piece, Stream, Streams};
 use crate::diagnostics::Account;
+use crate::strays::Strays;
 
 const HOUR_NS: i64 = 3_600_000_000_000;
 /// How long before the recording a graph may have been loaded.
@@ -31,6 +32,7 @@ pub(crate) struct Directory {
     /// The host's `CLOCK_MONOTONIC_RAW`.
     pub host_monotonic: Clock,
     pub(super) streams: Streams,
+    pub(super) strays: Strays,
 }
 
 impl Directory {
@@ -48,7 +50,7 @@ impl Directory {
     #[inline]
     pub fn is_plausible(&self, time_ns: i64) -> bool {
         let latest = self.end_ns.map_or(self.start_ns.saturating_add(MAX_LENGTH_NS), |end| end.saturating_add(HOUR_NS));
-        (self.start_ns.saturating_sub(MAX_AGE_NS)..=latest).contains(&time_ns)
+        (self.start_ns.saturating_sub(MAX_AGE_NS)..=latest).contains(&time_ns) && !self.strays.contains(time_ns)
     }
 
     /// A record's time if it is plausible. Otherwise the record is counted as lost.

@@ -1,15 +1,13 @@
 //! Which files a `PROF_*` directory has, and what its metadata files say.
 
-use std::fs;
+use std::io;
 use std::path::PathBuf;
 
 use npulake_format::SliceName;
 use npulake_format::metadata::{ClockReading, Json};
 
 use crate::discover::{Folder, name_of};
-
-/// Metadata files are a few kilobytes.
-const MAX_METADATA_BYTES: u64 = 16 << 20;
+use crate::small_file;
 
 #[derive(Debug)]
 pub(super) struct ProfFolder {
@@ -90,11 +88,9 @@ impl Part {
     }
 
     fn read(&self, name: &str) -> Result<Vec<u8>, String> {
-        let path = self.file(name);
-        match fs::metadata(&path) {
-            Ok(file) if file.len() > MAX_METADATA_BYTES => Err("is larger than 16 MiB".into()),
-            Ok(file) if file.is_file() => fs::read(&path).map_err(|error| format!("cannot be read ({error})")),
-            _ => Err("is missing".into()),
-        }
+        small_file::read(&self.file(name)).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => "is missing".into(),
+            _ => format!("cannot be read ({error})"),
+        })
     }
 }

@@ -181,7 +181,8 @@ impl<'a> Opener<'a> {
         });
         let start_ns = monotonic.origin_ns();
         let end_ns = self.own.end_ns.clone().ok().filter(|&end_ns| end_ns >= start_ns);
-        Ok(Directory { info, sample, start_ns, end_ns, stamps, host_monotonic: monotonic, streams: Streams::default() })
+        let (streams, strays) = (Streams::default(), self.ledger.strays.clone());
+        Ok(Directory { info, sample, start_ns, end_ns, stamps, host_monotonic: monotonic, streams, strays })
     }
 
     /// The host's monotonic clock, with its origin at the start of the recording.

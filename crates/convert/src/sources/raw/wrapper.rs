@@ -1,6 +1,5 @@
 //! The `*_ascend_pt` and `*_ascend_ms` directories that frameworks put around a capture.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use npulake_format::metadata::Json;
@@ -8,6 +7,7 @@ use npulake_format::torch;
 
 use super::prof_folder::ProfFolder;
 use crate::discover::{Folder, name_of};
+use crate::small_file;
 
 /// Where in a wrapper the framework's analysis puts its exports.
 pub(crate) const EXPORTS: &str = "ASCEND_PROFILER_OUTPUT";
@@ -40,7 +40,7 @@ pub(crate) fn framework_of(path: &Path) -> Option<&'static str> {
 
 /// A wrapper's `profiler_info[_<rank>].json`.
 pub(crate) fn profiler_info(wrapper: &Path) -> Option<Json> {
-    Json::parse(&fs::read(profiler_info_file(wrapper)?).ok()?).ok()
+    Json::parse(&small_file::read(&profiler_info_file(wrapper)?).ok()?).ok()
 }
 
 pub(crate) fn profiler_info_file(wrapper: &Path) -> Option<PathBuf> {
@@ -60,7 +60,7 @@ pub(crate) fn rank_around(path: &Path) -> Option<i32> {
 pub(crate) fn rank_in(wrapper: &Folder) -> Option<i32> {
     let rank = |file: &PathBuf| {
         let named = info_suffix(file)?.strip_prefix('_').and_then(|rank| rank.parse().ok());
-        named.or_else(|| Json::parse(&fs::read(file).ok()?).ok()?.number("rank_id"))
+        named.or_else(|| Json::parse(&small_file::read(file).ok()?).ok()?.number("rank_id"))
     };
     wrapper.files.iter().find_map(rank).filter(|&rank| rank >= 0)
 }

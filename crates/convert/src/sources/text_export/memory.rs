@@ -8,7 +8,7 @@ use super::files::Files;
 use super::sheet::{Column, Row, Sheet};
 use crate::diagnostics::Account;
 use crate::output::Output;
-use crate::sources::exported::{Life, Moment, Pool, fill, plausible};
+use crate::sources::exported::{Life, Moment, Pool, fill, instant};
 
 const TIME: &str = "Timestamp(us)";
 /// Where a file has two of these, the first may say `host`.
@@ -52,11 +52,11 @@ impl Totals {
         Self { sizes, device, stream }
     }
 
-    fn moment(&self, pool: Pool, time_ns: Option<i64>, row: &Row) -> Option<Moment> {
+    fn moment(&self, pool: Pool, time_ns: Option<i64>, row: &Row, account: &Account) -> Option<Moment> {
         let [allocated, reserved, active] = self.sizes.map(|size| size.bytes(row));
         let (device, stream) = (device_of(row, self.device), row.integer(self.stream).filter(|&stream| stream >= 0));
         let active = active.filter(|_| pool != Pool::Ge);
-        Some(Moment { pool, device, stream, time_ns: plausible(time_ns)?, allocated, reserved, active })
+        Some(Moment { pool, device, stream, time_ns: instant(time_ns, account)?, allocated, reserved, active })
     }
 }
 
@@ -103,8 +103,8 @@ fn read_lives(sheet: Sheet, out: &Output) -> Vec<Life> {
         // msprof's own file has GE's blocks only, and no release time.
         let pool = if of_ge.is_some() || released.0.is_none() { Pool::Ge } else { Pool::Torch };
         let lasted = || row.time_ns?.checked_add(row.nanoseconds(duration).filter(|&ns| ns > 0)?);
-        let allocation = before.moment(pool, row.time_ns, row);
-        let release = after.moment(pool, row.nanoseconds(released).or_else(lasted), row);
+        let allocation = before.moment(pool, row.time_ns, row, account);
+        let release = after.moment(pool, row.nanoseconds(released).or_else(lasted), row, account);
         let name = of_ge.or(name.as_deref()).map(|name| cache.intern(name));
         timed(allocation.or(release).map(|_| Life { name, size: size.bytes(row), allocation, release }), account)
     })
@@ -114,7 +114,7 @@ fn read_totals(sheet: Sheet) -> Vec<Moment> {
     let (component, totals) = (sheet.needed("Component"), Totals::of(&sheet, ""));
     sheet.collect(|row, account| {
         let pool = Pool::named(&or_lost(row.text(component), "without a component", account)?)?;
-        timed(totals.moment(pool, row.time_ns, row), account)
+        timed(totals.moment(pool, row.time_ns, row, account), account)
     })
 }
 
@@ -127,7 +127,7 @@ pub(super) fn read_samples(files: &Files, sole_device: u16, out: &Output) {
         sheet.collect(|row, account| {
             Some(NpuModuleMemorySample {
                 device_id: device_of(row, device).unwrap_or(named.unwrap_or(sole_device).into()),
-                time_ns: timed(plausible(row.time_ns), account)?,
+                time_ns: timed(instant(row.time_ns, account), account)?,
                 module_id: None,
                 module: row.bytes(module).map(|name| cache.intern(name)),
                 reserved_bytes: reserved.bytes(row).filter(|&bytes| bytes >= 0),
@@ -140,7 +140,7 @@ pub(super) fn read_samples(files: &Files, sole_device: u16, out: &Output) {
         let ([device], scope) = (sheet.columns([DEVICE]), sheet.needed("event"));
         let [hbm, ddr] = ["hbm", "ddr"].map(|it| Size::needed(&sheet, it));
         sheet.collect(|row, account| {
-            let time_ns = timed(plausible(row.time_ns), account)?;
+            let time_ns = timed(instant(row.time_ns, account), account)?;
             let sample = row.bytes(scope).zip(hbm.bytes(row).zip(ddr.bytes(row)));
             let (scope, (hbm_bytes, ddr_bytes)) = or_lost(sample, "without an event or a size", account)?;
             Some(NpuMemorySample {

@@ -34,10 +34,6 @@ fn analyse(activity: &Activity, timelines: &[Timeline], out: &Output) {
     let frames = Frame::all(activity, &out.texts);
     let causes = Causes::new(activity, &frames);
     let pairs = arrivals::Pairs::new(activity);
-    if let count @ 1.. = timelines.iter().map(|timeline| timeline.impossible_kernels).sum::<usize>() {
-        let remark = format!("leaves out kernels that span later ones of their own stream: {count}");
-        out.ledger.open("overlap", 0).remark(remark);
-    }
     for timeline in timelines {
         let windows = windows::cut(&timeline.work);
         out.extend(step_times::rows(activity, timeline, &windows));

@@ -6,7 +6,7 @@ use npulake_schemas::{CommOp, IdleGap, Marker, Step, StepTime, Texts};
 use proptest::prelude::*;
 
 use super::*;
-use crate::activity::{Call, Id, Links, OpKind, OpLinks, Operator, PythonCall, PythonKind, Task, TaskKey, TorchOp};
+use crate::activity::{Call, Id, Links, OpKind, OpLinks, Operator, PythonCall, PythonKind, Task, TorchOp};
 
 const US: i64 = 1000;
 const MAIN: u32 = 1;
@@ -149,18 +149,6 @@ fn work_far_from_its_step_moves_no_boundary() {
     scene.kernel(225..226, "of no step", None);
     let windows = scene.windows().into_iter().map(|(_, time, _)| time);
     assert_eq!(windows.collect_vec(), [100..150, 150..250, 250..350]);
-}
-
-#[test]
-fn a_kernel_that_spans_its_own_stream_is_left_out() {
-    let computing = |stream| {
-        let mut scene = three_steps();
-        scene.activity.tasks.iter_mut().zip(0..).for_each(|(task, id)| task.key = TaskKey::new(1, id, None));
-        scene.kernel(150..20_000, "long", Some(1)).key = TaskKey::new(stream, 99, None);
-        scene.step_times().iter().map(|row| row.computing_ns / US).collect_vec()
-    };
-    assert_eq!(computing(1), [50, 50, 50]);
-    assert_eq!(computing(2), [100, 50, 19_750]);
 }
 
 #[test]

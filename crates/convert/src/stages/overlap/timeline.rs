@@ -35,8 +35,6 @@ pub(super) struct Timeline {
     pub free: IntervalSet,
     pub copies: IntervalSet,
     pub drift: Drift,
-    /// The number of kernels that are left out for a corrupt time.
-    pub impossible_kernels: usize,
 }
 
 /// A timeline in the making.
@@ -44,7 +42,6 @@ struct Parts {
     work: Vec<Work>,
     copies: Vec<Interval>,
     drift: Drift,
-    impossible_kernels: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -85,8 +82,7 @@ impl Timeline {
 
         let starts = [activity.calls.first().map(|call| call.start), activity.tasks.first().map(|task| task.start)];
         let origin = starts.into_iter().flatten().min().unwrap_or(0);
-        let empty =
-            || Parts { work: Vec::new(), copies: Vec::new(), drift: Drift::since(origin), impossible_kernels: 0 };
+        let empty = || Parts { work: Vec::new(), copies: Vec::new(), drift: Drift::since(origin) };
         let stepped = activity.steps.iter().filter_map(|step| step.device_id);
         let mut devices: BTreeMap<u16, Parts> = stepped.map(|device| (device as u16, empty())).collect();
 
@@ -96,10 +92,6 @@ impl Timeline {
         for (id, task) in Id::enumerate(&activity.tasks) {
             if let Some(kind) = task.operator.and_then(|operator| operators[operator.index()]) {
                 let (parts, origin) = (devices.entry(task.device).or_insert_with(empty), Origin::Task(id));
-                if is_impossible(task, &activity.tasks[id.index() + 1..]) {
-                    parts.impossible_kernels += 1;
-                    continue;
-                }
                 parts.work.reserve(mem::take(&mut room));
                 parts.work.push(Work { start: task.start, end: task.end, step: task.step, origin, kind });
                 if let Some(submitted) = origin.submitted(activity) {
@@ -117,46 +109,15 @@ impl Timeline {
         devices.into_iter().map(|(device, parts)| Self::new(device, parts)).collect()
     }
 
-    fn new(device: u16, Parts { mut work, copies, mut drift, impossible_kernels }: Parts) -> Self {
+    fn new(device: u16, Parts { mut work, copies, mut drift }: Parts) -> Self {
         work.retain(|work| work.start < work.end);
         work.sort_by_key(|work| work.start);
         drift.settle();
         let computing = covered(&work, Kind::is_kernel);
         let communication = covered(&work, |kind| !kind.is_kernel());
         let (exposed, free) = (communication.minus(&computing), covered(&work, |_| true).gaps());
-        Self {
-            device,
-            work,
-            computing,
-            communication,
-            exposed,
-            free,
-            copies: IntervalSet::from_iter(copies),
-            drift,
-            impossible_kernels,
-        }
+        Self { device, work, computing, communication, exposed, free, copies: IntervalSet::from_iter(copies), drift }
     }
-}
-
-/// Whether a kernel spans later ones of its own stream, which runs them one by one. One of its times
-/// is then corrupt, and would pass off every step beneath it as computing.
-fn is_impossible(kernel: &Task, later: &[Task]) -> bool {
-    /// A shorter kernel does little harm, and is not worth the look.
-    const MIN_NS: i64 = 10_000_000;
-    /// Enough to rule out that it is the others whose times are wrong.
-    const WITNESSES: usize = 4;
-    const MAX_TASKS_SEARCHED: usize = 4096;
-
-    if kernel.end - kernel.start < MIN_NS || kernel.key.stream().is_none() {
-        return false;
-    }
-    let follows = |task: &&Task| {
-        (task.device, task.key.stream()) == (kernel.device, kernel.key.stream())
-            && task.key.task() != kernel.key.task()
-            && task.operator.is_some()
-    };
-    let during = later.iter().take(MAX_TASKS_SEARCHED).take_while(|task| task.start < kernel.end);
-    during.filter(follows).nth(WITNESSES - 1).is_some()
 }
 
 /// The time in which some kinds of work ran.

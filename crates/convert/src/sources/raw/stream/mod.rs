@@ -16,6 +16,7 @@ use npulake_format::metadata::declared_size;
 pub(crate) use self::records::Piece;
 use crate::diagnostics::{Account, Ledger};
 use crate::discover::{Folder, name_of};
+use crate::small_file;
 
 /// The collector cuts slices at 2 MiB. Larger ones are read in parts.
 const MAX_EXTENT_BYTES: u64 = 4 << 20;
@@ -31,6 +32,8 @@ pub(crate) struct Streams {
 #[derive(Debug, Default)]
 pub(crate) struct Stream {
     pub account: Account,
+    /// Whether a slice is larger or smaller than its `.done` file says.
+    pub has_wrong_size: bool,
     extents: Vec<Extent>,
 }
 
@@ -98,6 +101,17 @@ impl Stream {
         self.extents.iter().map(|extent| extent.bytes).sum()
     }
 
+    /// Its first and its last bytes, up to `bytes` of each.
+    pub fn ends(&self, bytes: usize) -> [Vec<u8>; 2] {
+        let [mut first, mut last] = [self.extents.first(), self.extents.last()].map(|extent| {
+            let mut buffer = Vec::new();
+            extent.inspect(|extent| self.read_into(extent, u64::MAX, &mut buffer));
+            buffer
+        });
+        first.truncate(bytes);
+        [first, last.split_off(last.len().saturating_sub(bytes))]
+    }
+
     /// Adds the slices with one name, reports what is wrong with them, and returns their size.
     fn add_series(&mut self, data: &Path, series: &str, numbers: impl Iterator<Item = u64>) -> u64 {
         let (mut expected, mut position, mut continues, mut total) = (0, Some(0), false, 0);
@@ -110,13 +124,14 @@ impl Stream {
 
             let path = data.join(format!("{series}.slice_{number}"));
             let found = fs::metadata(&path).map(|file| file.len());
-            let done = fs::read_to_string(path.with_added_extension("done"));
-            let declared = done.ok().as_deref().and_then(declared_size);
+            let done = small_file::read(&path.with_added_extension("done"));
+            let declared = done.ok().and_then(|done| declared_size(&String::from_utf8_lossy(&done)));
             let bytes = *found.as_ref().unwrap_or(&0);
             let is_whole = found.is_ok() && declared.is_none_or(|declared| declared == bytes);
             match (&found, declared) {
                 (Err(_), _) => self.account.damage(missing_slices(number, number)),
                 (_, Some(declared)) if !is_whole => {
+                    self.has_wrong_size = true;
                     self.account.damage(format!("slice {number} has {bytes} bytes but its .done file says {declared}"));
                 }
                 _ => {}

@@ -10,7 +10,7 @@ use npulake_schemas::{
 use super::Words;
 use super::tracks::{Track, Tracks};
 use crate::output::Output;
-use crate::sources::exported::{fill, plausible};
+use crate::sources::exported::fill;
 
 const KB: f64 = 1024.0;
 const MB: f64 = KB * KB;
@@ -41,7 +41,7 @@ impl<K: Ord, R: Row> Rows<K, R> {
 
 impl Counters {
     pub fn add(&mut self, event: &Event, track: Track, time: Option<i64>, words: &mut Words) {
-        if let Some((time_ns, value)) = plausible(time).zip(event.first_arg().and_then(Scalar::number)) {
+        if let Some((time_ns, value)) = time.zip(event.first_arg().and_then(Scalar::number)) {
             let accelerator = event.arg("acc_id").and_then(Scalar::number).unwrap_or(0);
             self.0.push(Point { track, time_ns, name: words.cache.intern(&*event.name), accelerator, value });
         }

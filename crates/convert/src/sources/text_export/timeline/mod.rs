@@ -22,7 +22,7 @@ use self::tracks::{Track, Tracks};
 use super::files::Files;
 use super::work::Work;
 use crate::output::Output;
-use crate::sources::exported::{Framework, Gaps, is_known, span};
+use crate::sources::exported::{Framework, Gaps, instant, is_known, span};
 
 /// The year 2001. In mid-2023, times counted from the machine's start.
 const MIN_UNIX_NS: i64 = 1_000_000_000_000_000_000;
@@ -72,7 +72,7 @@ impl Timeline {
                         timeline.add(&Span { event, track, start, end }, gaps, &mut words);
                     }
                     "M" => timeline.tracks.name(track, event),
-                    "C" if gaps.samples => timeline.counters.add(event, track, start, &mut words),
+                    "C" if gaps.samples => timeline.counters.add(event, track, instant(start, &account), &mut words),
                     "s" | "f" if gaps.tasks => timeline.flows.add(event, track, start),
                     _ => {}
                 }
