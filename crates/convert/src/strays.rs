@@ -91,6 +91,12 @@ fn each_time_of(activity: &Activity, stated: &About, mut visit: impl FnMut(i64))
         &activity.memory_events => time_ns;
         &activity.memory_recycles => time_ns;
     }
+    activity
+        .tasks
+        .iter()
+        .filter(|task| task.model.is_none())
+        .filter_map(|task| task.submitted)
+        .for_each(|it| visit(it.get()));
 }
 
 /// The earliest and the latest times, as long as they are single records' and far from the rest.

@@ -4,6 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
+use npulake_format::FromBytes;
+use npulake_format::host::TaskTrack;
+use npulake_synth::Job;
 use regex::bytes::Regex;
 use rusqlite::Connection;
 
@@ -130,12 +133,36 @@ fn in_raw_calls_and_tasks() {
     let sample = Sample::of(GENERATED);
     check_binary(&sample, "api_event", every(40), &[16, 24]);
     check_binary(&sample, "stars_soc", every(64), &[8]);
+    check_binary(&sample, "task_track", every(64), &[16]);
+}
+
+#[test]
+fn in_raw_markers_step_marks_and_allocations() {
+    check_binary(&Sample::of("cases/mstx/capture"), "msproftx", every(256), &[64]);
+    check_binary(&Sample::of("cases/mstx/capture"), "ts_track", every(40), &[8]);
+    check_binary(&Sample::of("cases/chip5-memory/capture"), "task_memory_info", every(256), &[16]);
+}
+
+#[test]
+fn a_flip_with_a_corrupt_time_costs_no_kernel_its_name() {
+    let sample = Sample::empty();
+    Job { ranks: 1, first_task_id: 65_520, ..Job::default() }.write(sample.path()).unwrap();
+    let whole = sample.convert();
+    let is_flip = |track: &[u8]| TaskTrack::ref_from_bytes(track).unwrap().runtime_type == TaskTrack::FLIP;
+    let on_host = 64 * fs::read(sample.file("task_track")).unwrap().chunks(64).position(is_flip).unwrap();
+    for (name, at) in [("task_track", on_host + 16), ("ts_track", 8)] {
+        for change in [|_| 1, |it| it + (1 << 55)] as [fn(u64) -> u64; 2] {
+            let damaged = sample.convert_with(&sample.file(name), name, |bytes| change_u64(&mut bytes[at..], change));
+            assert_eq!(damaged.texts("kernels.name"), whole.texts("kernels.name"), "{name}");
+        }
+    }
 }
 
 #[test]
 fn in_the_frameworks_records() {
     let sample = Sample::of(GENERATED);
     check_binary(&sample, "torch.op_range", frames, &[6, 14]);
+    check_binary(&sample, "torch.op_mark", frames, &[6]);
     check_binary(&sample, "torch.memory_usage", frames, &[14]);
     check_binary(&sample, "torch.python_tracer_func", every(33), &[0]);
 }

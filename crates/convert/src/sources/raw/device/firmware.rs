@@ -33,7 +33,9 @@ impl<'a> Firmware<'a> {
             let is_wanted = record.flip().is_some() || record.progress().is_some() || record.block_count().is_some();
             let is_unknown = !is_wanted && record.header.tag != TsRecord::STEP_TRACE;
             stream.account.skip(usize::from(is_unknown), "of a type that is not decoded");
-            is_wanted.then_some(*record)
+            let time_ns = device.ticks.ns(record.header.tick);
+            let is_sound = record.flip().is_none() || Flip::is_believed(time_ns, device, &stream.account);
+            (is_wanted && is_sound).then_some(*record)
         };
         if device.chip != Chip::ASCEND_310 {
             return Self { device, records: stream.records(about_tasks) };

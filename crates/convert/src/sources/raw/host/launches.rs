@@ -56,7 +56,7 @@ impl Launches {
     pub fn read(recording: &Recording, tree: &CallTree, texts: &Texts) -> Self {
         let (descriptions, captured) =
             (Descriptions::read(recording, tree, texts), CapturedGraphs::read(recording, texts));
-        let stream = recording.host.stream(TaskTrack::STREAM);
+        let (host, stream) = (&recording.host, recording.host.stream(TaskTrack::STREAM));
         let (works, flips) = (boxcar::Vec::new(), Mutex::new(Vec::new()));
 
         let mut all = stream.pieces(|piece: &Piece<TaskTrack>, launches| {
@@ -70,8 +70,12 @@ impl Launches {
             };
             let mut known: HashMap<Work, Id<Work>> = HashMap::default();
             for track in piece.records() {
+                let time_ns = host.stamps.ns(track.header.stamp);
                 match (track.npu(), track.runtime_type) {
                     (None, _) | (_, TaskTrack::MAINTENANCE) => stream.account.skip(1, "of a task that no NPU runs"),
+                    (_, TaskTrack::FLIP) if !piece.is_unaging && !Flip::is_believed(time_ns, host, &stream.account) => {
+                    }
+                    _ if host.checked_ns(time_ns, &stream.account).is_none() => {}
                     (Some(device), TaskTrack::FLIP) => {
                         let flip = Flip {
                             device,

@@ -4,9 +4,13 @@
 use foldhash::HashMap;
 
 use crate::activity::TaskKey;
+use crate::diagnostics::Account;
+use crate::sources::raw::Directory;
 
 /// The number of the flip that ends a stream.
 const DESTROYED: u16 = u16::MAX;
+/// How long before the recording a flip may lie, unless it is a graph's.
+const MAX_AGE_NS: i64 = 3_600_000_000_000;
 
 #[derive(Debug, Clone, Copy)]
 pub(in crate::sources::raw) struct Flip {
@@ -16,6 +20,17 @@ pub(in crate::sources::raw) struct Flip {
     pub number: u16,
     /// The id that the flip itself was given.
     pub task: u16,
+}
+
+impl Flip {
+    /// Whether a flip at this Unix time counts. Without it, its stream's tasks find their launches by
+    /// time; at a wrong time, it would put them all in the wrong batch.
+    pub fn is_believed(time_ns: i64, directory: &Directory, account: &Account) -> bool {
+        let Some(time_ns) = directory.checked_ns(time_ns, account) else { return false };
+        let is_old = time_ns < directory.start_ns.saturating_sub(MAX_AGE_NS);
+        account.skip(is_old.into(), "of a flip from long before the recording");
+        !is_old
+    }
 }
 
 /// Numbers the batches of tasks that are shown to it from last to first.
