@@ -58,7 +58,12 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     /// `None` for any other line.
     pub fn parse(line: &'a [u8]) -> Option<Self> {
-        let Prefix { module: b"GE", process, process_name, rest } = Prefix::parse(line)? else { return None };
+        Self::after(Prefix::parse(line)?)
+    }
+
+    /// Reads on from a line's prefix.
+    pub fn after(prefix: Prefix<'a>) -> Option<Self> {
+        let Prefix { module: b"GE", process, process_name, rest } = prefix else { return None };
         let mut cursor = Cursor(rest);
         let local_us = stamp(Cursor(cursor.until(b' ')?));
         while cursor.skip("[").is_some() {

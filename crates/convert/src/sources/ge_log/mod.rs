@@ -112,10 +112,12 @@ impl Source for ProcessLog {
 impl ProcessLog {
     /// What a line says by itself. The replay adds the rest.
     fn row(&self, text: &[u8], texts: &mut TextCache) -> Result<(Event, GeMemoryLine), LeftOut> {
-        let line = Line::parse(text).ok_or(LeftOut::UNRELATED)?;
-        if line.process != self.process {
+        let prefix = Prefix::parse(text).ok_or(LeftOut::UNRELATED)?;
+        // Each process of a shared file passes over all its lines, so the others' must cost little.
+        if prefix.process != self.process {
             return Err(LeftOut::Skipped("of other processes"));
         }
+        let line = Line::after(prefix).ok_or(LeftOut::UNRELATED)?;
         let message = Message::parse(line.message).ok_or(LeftOut::UNRELATED)?;
         // What is left of a number looks like a number.
         if !text.ends_with(b"\n") {
