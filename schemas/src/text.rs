@@ -4,11 +4,11 @@ use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 use std::ops::Index;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use parking_lot::Mutex;
 
 /// A name is repeated in every row that has it. The shapes of an operator over 10,000 tensors take a third of this.
 const MAX_BYTES: usize = 1 << 20;
@@ -72,7 +72,7 @@ impl Texts {
     /// The handle of a string that has a limit of its own, and is never cut.
     pub fn intern_whole(&self, string: &str) -> Text {
         let hash = self.hasher.hash_one(string);
-        let mut handles = self.handles.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut handles = self.handles.lock();
         let entry = handles.entry(hash, |(_, text)| &self[*text] == string, |(hash, _)| *hash);
         let add = || (hash, Text(NonZeroU32::MIN.saturating_add(self.strings.push(string.into()) as u32)));
         entry.or_insert_with(add).get().1

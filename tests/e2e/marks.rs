@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use npulake_format::IntoBytes;
+use npulake_format::aicpu::ModelStep;
 use npulake_format::device::{TsHeader, TsRecord};
 use npulake_format::host::{Header, Level, MAGIC};
-use npulake_format::marks::{MarkRecord, QueueStepRecord, StepRecordV6};
+use npulake_format::marks::{MarkRecord, StepRecordV6};
 use serde_json::Value;
 
 use crate::harness::{Scratch, assert_case_matches_vendor, case, copy_of, edit, events, find};
@@ -108,9 +109,9 @@ fn a_graph_driven_by_queues_has_iterations_too() {
     let scratch = Scratch::new();
     let capture = scratch.copy(case("chip15-step-trace").join("capture"), "capture");
     let point = |(tag, after_ns): (u16, u64)| {
-        let (kind, stamp) = (QueueStepRecord::KIND, STARTED + after_ns);
-        let header = Header { magic: MAGIC, level: Level(6000), kind, stamp, ..Default::default() };
-        QueueStepRecord { header, model: 9, tag, ..Default::default() }
+        let stamp = STARTED + after_ns;
+        let header = Header { magic: MAGIC, level: Level(6000), kind: 2, stamp, ..Default::default() };
+        ModelStep { header, model: 9, tag, ..Default::default() }
     };
     let file = find(&capture, "ts_track.data.0.slice_0").with_file_name("aicpu.data.0.slice_0");
     fs::write(file, [(0, 100), (1, 400)].map(point).as_bytes()).unwrap();

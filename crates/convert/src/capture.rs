@@ -132,7 +132,7 @@ impl Capture {
             reading = self.read(strays, sink);
         }
         let Reading { mut profile, out, kinds, input_bytes } = reading;
-        link(&mut profile.activity, options, &out);
+        link(&mut profile.activity, options.steps_from.as_ref(), &out);
         stages::run(&profile, &out);
         if let count @ 1.. = out.texts.count_cut() {
             out.ledger.open("names", 0).damage(format!("those longer than 1 MiB are cut: {count}"));

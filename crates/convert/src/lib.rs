@@ -11,9 +11,11 @@
 mod about;
 mod activity;
 mod capture;
-mod communication;
+mod codes;
 mod diagnostics;
 mod discover;
+mod folder;
+mod grouping;
 mod link;
 mod output;
 mod small_file;

@@ -3,9 +3,10 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use npulake_schemas::{Row, Sink, Texts};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::diagnostics::Ledger;
@@ -56,7 +57,7 @@ impl<'a> Output<'a> {
 
     /// Adds rows, in any order, to a table that several devices or stages may fill.
     pub fn extend<R: Row>(&self, rows: Vec<R>) {
-        let mut collected = self.collected.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut collected = self.collected.lock();
         match collected
             .get_mut(R::TABLE.name)
             .and_then(|table| (table.as_mut() as &mut dyn Any).downcast_mut::<Vec<R>>())
@@ -68,19 +69,19 @@ impl<'a> Output<'a> {
 
     /// Whether [`extend`](Self::extend) has added rows to a table.
     pub fn has_collected<R: Row>(&self) -> bool {
-        let collected = self.collected.lock().unwrap_or_else(PoisonError::into_inner);
+        let collected = self.collected.lock();
         let rows = collected.get(R::TABLE.name).and_then(|table| (table.as_ref() as &dyn Any).downcast_ref::<Vec<R>>());
         rows.is_some_and(|rows| !rows.is_empty())
     }
 
     /// Shows `visit` the time of each row that [`extend`](Self::extend) has added.
     pub fn each_collected_time(&self, visit: &mut dyn FnMut(i64)) {
-        self.collected.lock().unwrap_or_else(PoisonError::into_inner).values().for_each(|table| table.each_time(visit));
+        self.collected.lock().values().for_each(|table| table.each_time(visit));
     }
 
     /// Writes the tables that were filled by [`extend`](Self::extend).
     pub fn finish(self) -> io::Result<()> {
-        let collected = std::mem::take(&mut *self.collected.lock().unwrap_or_else(PoisonError::into_inner));
+        let collected = std::mem::take(&mut *self.collected.lock());
         collected.into_par_iter().for_each(|(_, table)| table.write_to(&self));
         self.failure.into_inner().map_or(Ok(()), Err)
     }

@@ -1,5 +1,7 @@
 //! Sorts streams that are nearly in order, as a profiler's are.
 
+use itertools::Itertools;
+
 /// Below this, the standard sort runs within the cache.
 const LEAF: usize = 2048;
 
@@ -17,6 +19,16 @@ pub(crate) fn sort_by_key<T: Send, K: Ord>(items: &mut [T], key: &(impl Fn(&T) -
     let from = left.partition_point(|item| key(item) <= first_right);
     let to = middle + right.partition_point(|item| key(item) < last_left);
     items[from..to].sort_by_key(key);
+}
+
+/// The order of the items of several sorted lists, each as its list and its place there. That takes
+/// less memory than the items would, and fresh memory is most of the cost of a merge.
+pub(crate) fn merged_order<T>(lists: &[&[T]], key: impl Fn(&T) -> i64) -> Vec<(u32, u32)> {
+    let places = (0u32..).zip(lists).map(|(list, items)| (0..items.len() as u32).map(move |nth| (list, nth)));
+    let rank = |place @ &(list, nth): &(u32, u32)| (key(&lists[list as usize][nth as usize]), *place);
+    let mut order = Vec::with_capacity(lists.iter().map(|items| items.len()).sum());
+    order.extend(places.kmerge_by(|a, b| rank(a) < rank(b)));
+    order
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::about::About;
 use crate::activity::{Activity, Task};
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, LeftOut};
 use crate::output::Output;
 use crate::sources::Profile;
 
@@ -176,7 +176,7 @@ pub(crate) fn mend_times<T>(
     account: &Account,
 ) {
     let Some(mut before) = records.iter_mut().map(|record| *time(record)).find(|&time| is_sound(time)) else {
-        return account.lose(records.drain(..).len(), "with an impossible time");
+        return account.leave_out(records.drain(..).len(), LeftOut::IMPOSSIBLE_TIME);
     };
     let mut mended = 0;
     for time in records.iter_mut().map(time) {

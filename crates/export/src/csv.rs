@@ -44,7 +44,7 @@ pub(crate) async fn write(result: DataFrame, style: Style, out: &mut impl Write)
 }
 
 fn render(batch: &RecordBatch, style: Style) -> Result<Vec<u8>> {
-    let columns = batch.columns().iter().map(Column::new).collect::<Result<Vec<_>>>()?;
+    let columns = Column::all(batch)?;
     let (mut writer, mut field) = (csv::Writer::from_writer(Vec::new()), Vec::new());
     let mut record = csv::ByteRecord::new();
     for row in 0..batch.num_rows() {

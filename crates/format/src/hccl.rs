@@ -24,8 +24,6 @@ pub const ROLES: Names = Names(&[(0, "DST SRC")]);
 
 /// The type of a call that launches a task on an operator's main stream.
 pub const MASTER: u32 = 0x1_0001;
-/// The type of a call that launches a task on any other stream.
-pub const SLAVE: u32 = 0x1_0002;
 
 /// The size of one element of a data type, by its name in [`DATA_TYPES`].
 pub fn element_bytes(data_type: &str) -> Option<i64> {

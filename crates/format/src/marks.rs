@@ -1,6 +1,6 @@
 //! What a program or a graph marks: the device's step trace, and msproftx and mstx on the host.
 
-use crate::device::{IdMode, STREAM_BITS, TsHeader, TsRecord};
+use crate::device::{IdMode, TsHeader, TsRecord};
 use crate::host::{Header, framed_by_header};
 use crate::layout::layout;
 use crate::{Chip, Names, Scheduler};
@@ -41,34 +41,6 @@ layout! {
     }
 }
 
-layout! {
-    /// A point of the step trace of a graph that is driven by queues, in `aicpu.data`.
-    pub struct QueueStepRecord: 256 {
-        /// The header. Its stamp is a device tick.
-        0 => header: Header,
-        /// The graph's own count of its runs.
-        24 => index: u64,
-        /// The graph.
-        32 => model: u32,
-        /// What it marks: a [`StepTag`].
-        36 => tag: u16,
-    }
-}
-
-impl QueueStepRecord {
-    /// The stream's stem.
-    pub const STREAM: &str = "aicpu.data";
-    /// The type in its header.
-    pub const KIND: u32 = 2;
-
-    /// The point, unless the record is of another type.
-    pub fn point(&self) -> Option<StepPoint> {
-        let Self { header, index, model, tag, .. } = *self;
-        let point = StepPoint { tick: header.stamp, index, model: model.into(), stream: None, task: 0, tag };
-        (header.kind == Self::KIND).then_some(point)
-    }
-}
-
 /// A point of the step trace, in any layout. [`StepRecord`] says what the fields mean.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[expect(missing_docs)]
@@ -91,8 +63,7 @@ impl StepPoint {
                 return Self { tick, index, model, stream: Some(stream), task, tag };
             }
             let StepRecord { index, model, stream, task, tag, .. } = zerocopy::transmute!(*record);
-            let stream_bits = if mode == IdMode::Expanded { 0x7FFF } else { STREAM_BITS };
-            Self { tick, index, model, stream: Some(stream & stream_bits), task: task.into(), tag }
+            Self { tick, index, model, stream: Some(stream & mode.stream_bits()), task: task.into(), tag }
         })
     }
 
@@ -210,7 +181,7 @@ impl MarkRecord {
     }
 }
 
-framed_by_header!(QueueStepRecord, MarkRecord);
+framed_by_header!(MarkRecord);
 
 #[cfg(test)]
 mod tests {

@@ -2,8 +2,8 @@ use crate::Text;
 use crate::row::table;
 
 table! {
-    /// What a rank moved over each link, as the vendor's `communication_matrix.json` sums it up.
-    /// Only a text export without `comm_tasks` has rows here, so the two never count a byte twice.
+    /// What a rank moved over each link, as the vendor's communication matrix sums it up.
+    /// Only an export without `comm_tasks` has rows here, so the two never count a byte twice.
     pub struct CommLinkTotal in "comm_link_totals" {
         /// The NPU.
         device_id: i32,

@@ -49,3 +49,10 @@ table! {
         free_event_id: Option<i64>,
     }
 }
+
+impl MemoryEvent {
+    /// Whether it allocates, and does not release.
+    pub fn is_allocation(&self) -> bool {
+        self.event == "alloc"
+    }
+}

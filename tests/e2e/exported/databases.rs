@@ -146,3 +146,22 @@ fn operators_from_a_database_link_to_raw_launches() {
     let sql = "SELECT count(*) AS n, count(torch_op), (SELECT count(*) FROM hbm) AS hbm, (SELECT sources FROM captures) FROM kernels";
     assert_eq!(scratch.row(sql), format!("{kernels},1,0,\"raw,database\""));
 }
+
+#[test]
+fn an_analysis_alone_gives_its_links() {
+    let matrix = "CREATE TABLE CommAnalyzerMatrix(hccl_op_name, group_name, src_rank, dst_rank, transport_type,
+            transit_size, transit_time, step);
+        INSERT INTO CommAnalyzerMatrix VALUES ('allreduce-total', '77123', '0', '1', 'HCCS', 1.5, 0.25, 'step7'),
+            ('allreduce-top1', '77123', '0', '1', 'HCCS', 1, 0.125, 'step7'), (NULL, NULL, '', '', '', '', '', '')";
+    let scratch = Scratch::new();
+    let job = scratch.path("job");
+    let exports = |rank: u8| job.join(format!("rank{rank}_ascend_pt/ASCEND_PROFILER_OUTPUT"));
+    create(&exports(0).join("analysis.db"), &[matrix]);
+    create(&exports(1).join("analysis.db"), &[matrix]);
+    create(&exports(1).join("ascend_pytorch_profiler_1.db"), &[CANN]);
+    create(&exports(2).join("analysis.db"), &["CREATE TABLE StepTraceTime(step)"]);
+    scratch.convert(job).expect(0);
+    assert_eq!(scratch.rows("SELECT status FROM captures"), ["complete", "complete"]);
+    let totals = "SELECT step_id, op_type, local_rank, remote_rank, size_bytes, transfer_ns FROM comm_link_totals";
+    assert_eq!(scratch.rows(totals), ["7,allreduce,0,1,1500000,250000"]);
+}

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
+use npulake_format::aicpu::{AicpuRecord, Node, OldNode, Report};
 use npulake_format::device::{
-    AiCpuNode, BlockCount, HwtsLog, HwtsPmu, IdMode, IdWords, L2CacheRecord, OldAiCpuNode, SocPmu, StarsLog,
-    TaskProgress, TsCounters, TsHeader, TsTimeline,
+    BlockCount, HwtsLog, HwtsPmu, IdMode, IdWords, L2CacheRecord, SocPmu, StarsLog, TaskProgress, TsCounters, TsHeader,
+    TsTimeline,
 };
 use npulake_format::graph::CapturedOperator;
 use npulake_format::host::{CopyInfo, MAGIC, RUNTIME_TYPES, TaskTrack};
@@ -224,14 +225,11 @@ fn captured_operators_may_come_in_records_of_fixed_size() {
 #[test]
 fn older_collectors_report_ai_cpu_operators_in_a_stream_of_their_own() {
     let draft = Draft::of("910a-hwts");
-    let older = |AiCpuNode { ids, run, .. }| OldAiCpuNode {
-        magic: MAGIC,
-        tag: OldAiCpuNode::TAG,
-        ids,
-        run,
-        ..Default::default()
+    let older = |record: AicpuRecord| {
+        let Some(Report::Node(&Node { ids, run, .. })) = record.report() else { panic!("the case has only operators") };
+        OldNode { magic: MAGIC, tag: OldNode::TAG, ids, run, ..Default::default() }
     };
-    let nodes: Vec<_> = draft.take(AiCpuNode::STREAM).into_iter().map(older).collect();
+    let nodes: Vec<_> = draft.take(AicpuRecord::STREAM).into_iter().map(older).collect();
     draft.add("DATA_PREPROCESS.AICPU.7", "ts_track", nodes.as_bytes());
     let nodes = "SELECT name, start_ns, compute_ns, total_ns FROM aicpu_nodes ORDER BY start_ns";
     assert_eq!(draft.convert(0).rows(nodes), original("910a-hwts", nodes));

@@ -54,6 +54,17 @@ pub(crate) enum PythonKind {
     GarbageCollection,
 }
 
+impl PythonKind {
+    /// The kind of a call that is known only by the name that torch_npu shows.
+    pub fn of_name(name: &str) -> Self {
+        match name {
+            _ if name.starts_with("nn.Module: ") => Self::Module,
+            _ if name.contains("): ") => Self::Python,
+            _ => Self::C,
+        }
+    }
+}
+
 /// What `link` finds out about a [`TorchOp`]. `torch_ops` says what the fields mean.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct OpLinks {

@@ -4,13 +4,17 @@
 //! [`Id`]. Their rows are made only while a table is written.
 
 mod call;
+pub(crate) mod collective;
 mod framework;
 mod id;
 mod nesting;
 mod task;
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 use npulake_schemas::{
-    CommGroup, CommOp, CommTask, DeviceMarker, Iteration, Marker, MemoryEvent, MemoryRecycle, Step, StepMark,
+    CommGroup, CommOp, CommTask, DeviceMarker, Iteration, Marker, MemoryEvent, MemoryRecycle, Step, StepMark, Text,
 };
 
 pub(crate) use call::{Call, nest_calls, sort_calls};
@@ -51,5 +55,18 @@ impl Activity {
     /// The tasks that have an operator.
     pub fn kernels(&self) -> impl Iterator<Item = (Id<Task>, &Task, &Operator)> {
         Id::enumerate(&self.tasks).filter_map(|(id, task)| Some((id, task, &self.operators[task.operator?])))
+    }
+
+    /// The name of a task's operator.
+    pub fn name_of(&self, task: Id<Task>) -> Option<Text> {
+        self.operators[self.tasks[task].operator?].name
+    }
+
+    /// The devices that ran anything.
+    pub fn devices(&self) -> BTreeSet<i32> {
+        let of_tasks = self.tasks.iter().map(|task| i32::from(task.device));
+        let mut devices = BTreeSet::new();
+        devices.extend(of_tasks.chain(self.comm_ops.iter().map(|op| op.device_id)).dedup());
+        devices
     }
 }

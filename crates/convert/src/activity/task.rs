@@ -3,7 +3,7 @@
 use std::num::NonZeroI64;
 
 pub(crate) use npulake_format::device::Pipe;
-use npulake_format::device::{Core, Formula};
+use npulake_format::device::{Core, Formula, STREAM_BITS};
 use npulake_schemas::Text;
 
 use super::{Call, Id};
@@ -38,6 +38,11 @@ impl TaskKey {
     /// All ones in a part mean that it is unknown, as they do in the vendor's files.
     pub fn new(stream: u16, task: u32, context: Option<u16>) -> Self {
         Self(u64::from(stream) << 48 | u64::from(task) << 16 | u64::from(context.unwrap_or(u16::MAX)))
+    }
+
+    /// The key of a task that a record names by a stream word with flags on top, and a 16-bit id.
+    pub fn of_short_ids(stream_word: u16, task: u16) -> Self {
+        Self::new(stream_word & STREAM_BITS, task.into(), None)
     }
 
     /// The key of a task that a record names by its wide id alone.
@@ -125,6 +130,13 @@ pub(crate) struct Pmu {
     pub cube: CoreUsage,
     pub vector: CoreUsage,
     pub cube_utilization: Option<f64>,
+}
+
+impl Pmu {
+    #[inline]
+    pub fn usage_of(&mut self, core: Core) -> &mut CoreUsage {
+        if core == Core::Cube { &mut self.cube } else { &mut self.vector }
+    }
 }
 
 #[derive(Debug, Clone, Default)]

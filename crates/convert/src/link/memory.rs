@@ -25,10 +25,6 @@ pub(super) fn link(activity: &mut Activity, steps: &Steps, texts: &Texts) {
     activity.memory_events = events;
 }
 
-fn is_allocation(event: &MemoryEvent) -> bool {
-    event.event == "alloc"
-}
-
 /// Sorts by time, and numbers in that order, unless the source's own numbers already follow it.
 fn number(events: &mut [MemoryEvent]) {
     sort_by_key(events, &|event| event.time_ns);
@@ -38,7 +34,7 @@ fn number(events: &mut [MemoryEvent]) {
     let mut renumbered: HashMap<(&str, i64), Option<i64>> =
         events.iter().filter_map(|event| Some(((event.source, event.free_event_id?), None))).collect();
     for (id, event) in (0..).zip(&mut *events) {
-        if let Some(new_id) = renumbered.get_mut(&(event.source, event.event_id)).filter(|_| !is_allocation(event)) {
+        if let Some(new_id) = renumbered.get_mut(&(event.source, event.event_id)).filter(|_| !event.is_allocation()) {
             *new_id = Some(id);
         }
         event.event_id = id;
@@ -61,7 +57,7 @@ fn attribute(events: &mut [MemoryEvent], activity: &Activity, steps: &Steps, tex
         let dequeue = around.filter(|&op| ops[op].kind == OpKind::Dequeue);
         let step = dequeue.map_or_else(|| steps.at(event.device_id, time), |op| links.ops[op.index()].step);
         event.step_id = event.step_id.or(step.map(i64::from));
-        if !is_allocation(event) {
+        if !event.is_allocation() {
             continue;
         }
 
@@ -97,7 +93,7 @@ fn pair(events: &mut [MemoryEvent]) {
         let (earlier, [event, ..]) = events.split_at_mut(index) else { break };
         let Some(address) = event.address else { continue };
         let block = (event.source, event.pool, event.process_id, event.device_id, address);
-        if is_allocation(event) {
+        if event.is_allocation() {
             live.insert(block, index);
         } else if let Some(allocation) = live.remove(&block).map(|index| &mut earlier[index]) {
             if *allocation.freed_ns.get_or_insert(event.time_ns) == event.time_ns {
@@ -115,7 +111,7 @@ fn pair_recycles(events: &[MemoryEvent], recycles: &mut [MemoryRecycle], texts: 
     sort_by_key(recycles, &|recycle| recycle.time_ns);
     let pool = texts.intern("PTA");
     let mut allocations =
-        events.iter().filter(|it| it.source == "torch" && it.pool == pool && is_allocation(it)).peekable();
+        events.iter().filter(|it| it.source == "torch" && it.pool == pool && it.is_allocation()).peekable();
     let mut active = HashMap::default();
     for recycle in recycles {
         // A block that is recycled and handed out again in one instant belongs to the former owner.

@@ -1,18 +1,18 @@
 //! Chooses a capture's steps, and finds the step of an instant.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::mem;
 
 use itertools::Itertools;
 use npulake_format::torch::STEP_PREFIX;
-use npulake_schemas::{Step, Texts};
+use npulake_schemas::{Iteration, Step, Texts};
 
 use super::StepRule;
 use crate::activity::{Activity, OpKind};
 use crate::output::Output;
 
-/// What can mark steps, the best first.
-const SOURCES: [&str; 3] = ["profiler_step", "user_step", "graph_iteration"];
+/// What the sources call the steps that they find, the best first.
+const SOURCES: [&str; 2] = ["profiler_step", "user_step"];
 /// Each device gets a copy of the host's steps. A host has up to 16.
 const MAX_DEVICES: usize = 64;
 
@@ -35,11 +35,13 @@ impl Steps {
             found = ranges.into();
         } else if let Some(best) = SOURCES.into_iter().find(|&source| found.iter().any(|step| step.source == source)) {
             found.retain(|step| step.source == best);
+        } else {
+            found = graph_steps(&activity.iterations);
         }
 
         found.retain(|step| u32::try_from(step.step_id).is_ok() && step.start_ns <= step.end_ns);
         if found.iter().any(|step| step.device_id.is_none()) {
-            let mut devices = devices_of(activity);
+            let mut devices = activity.devices();
             if let Some(&first_without) = devices.iter().nth(MAX_DEVICES) {
                 let count = devices.split_off(&first_without).len();
                 out.ledger
@@ -101,11 +103,22 @@ fn profiler_steps(activity: &Activity, texts: &Texts) -> Vec<Step> {
     steps.collect()
 }
 
-fn devices_of(activity: &Activity) -> BTreeSet<i32> {
-    let mut devices = BTreeSet::new();
-    devices.extend(activity.tasks.iter().map(|task| i32::from(task.device)).dedup());
-    devices.extend(activity.comm_ops.iter().map(|op| op.device_id).dedup());
-    devices
+/// On each device, the iterations of the graph that trains. It runs more often than those that set it up.
+fn graph_steps(iterations: &[Iteration]) -> Vec<Step> {
+    let graphs = iterations.iter().into_group_map_by(|it| (it.device_id, it.model_id));
+    let training = graphs
+        .into_iter()
+        .into_grouping_map_by(|((device, _), _)| *device)
+        .max_by_key(|_, (graph, runs)| (runs.len(), runs.iter().map(|it| it.duration_ns).max(), *graph));
+    let step = |&Iteration { device_id, iteration_id, start_ns, end_ns, .. }| Step {
+        device_id: Some(device_id),
+        step_id: iteration_id,
+        source: "graph_iteration",
+        start_ns,
+        end_ns,
+        is_host_range: false,
+    };
+    training.into_values().flat_map(|(_, runs)| runs).map(step).collect()
 }
 
 /// Drops the step numbers that sources gave, which mean nothing under a rule.

@@ -1,7 +1,7 @@
 use std::io;
 
 use npulake_format::host::Level;
-use npulake_schemas::{Batch, CommOp, Marker, MemoryEvent, Sink, Step, Table};
+use npulake_schemas::{Batch, CommOp, Iteration, Marker, MemoryEvent, Sink, Step, Table};
 use proptest::prelude::*;
 
 use super::sweep::Sweep;
@@ -60,6 +60,11 @@ impl Scene {
         self.activity.steps.push(Step { device_id, step_id, source, start_ns, end_ns, is_host_range });
     }
 
+    fn iteration(&mut self, device_id: i32, model_id: i64, iteration_id: i64, start_ns: i64, end_ns: i64) {
+        let iteration = Iteration { device_id, model_id, iteration_id, start_ns, end_ns, ..Iteration::default() };
+        self.activity.iterations.push(iteration);
+    }
+
     fn memory(&mut self, event: &'static str, address: i64, time_ns: i64) -> &mut MemoryEvent {
         let event = MemoryEvent { source: "torch", event, address: Some(address), time_ns, ..MemoryEvent::default() };
         self.activity.memory_events.push_mut(event)
@@ -67,7 +72,7 @@ impl Scene {
 
     fn link(&mut self, rule: Option<&str>) {
         sort_calls(&mut self.activity.calls);
-        link(&mut self.activity, &Options { steps_from: rule.map(|rule| rule.parse().unwrap()) }, &self.out);
+        link(&mut self.activity, rule.map(|rule| rule.parse().unwrap()).as_ref(), &self.out);
     }
 
     fn task_steps(&self) -> Vec<Option<u32>> {
@@ -100,7 +105,7 @@ fn queue_delay_does_not_move_work_to_the_next_step() {
 fn without_a_queue_the_launch_gives_operator_and_step() {
     let mut scene = Scene::new();
     scene.step("profiler_step", 1, 0, 100);
-    scene.step("graph_iteration", 9, 0, 500);
+    scene.iteration(0, 1, 9, 0, 500);
     scene.op("aten::add", MAIN, 10, 20);
     let calls = [scene.call(MAIN, 15), scene.call(MAIN, 50), scene.call(MAIN, 101)];
     for (call, device) in calls.into_iter().zip([0, 4, 0]) {
@@ -131,7 +136,7 @@ fn a_replayed_task_belongs_to_the_step_that_the_device_is_in() {
 #[test]
 fn user_steps_beat_iterations_and_go_by_device_time() {
     let mut scene = Scene::new();
-    scene.step("graph_iteration", 1, 0, 500);
+    scene.iteration(0, 1, 1, 0, 500);
     scene.step("user_step", 5, 0, 100);
     scene.step("user_step", 6, 100, 200);
     let call = scene.call(MAIN, 10);
@@ -140,6 +145,16 @@ fn user_steps_beat_iterations_and_go_by_device_time() {
     }
     scene.link(None);
     assert_eq!(scene.task_steps(), [Some(5), Some(6), None]);
+}
+
+#[test]
+fn each_device_s_steps_are_the_iterations_of_the_graph_that_it_ran_most() {
+    let mut scene = Scene::new();
+    for (device, model, id, start) in [(0, 1, 1, 0), (0, 2, 1, 10), (0, 2, 2, 20), (1, 7, 1, 12)] {
+        scene.iteration(device, model, id, start, start + 5);
+    }
+    scene.link(None);
+    assert_eq!(scene.steps(), [(1, 10, 15), (2, 20, 25), (1, 12, 17)]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use npulake_schemas::{CommOp, Step};
 
 use super::Steps;
+use crate::activity::collective::call_of;
 use crate::activity::{Activity, Call, Id, OpKind, Task};
 
 pub(super) fn link(activity: &mut Activity, steps: &Steps) {
@@ -43,10 +44,6 @@ fn give_operators_steps(activity: &mut Activity, steps: &Steps) {
             None => steps.at(None, op.start),
         };
     }
-}
-
-fn call_of(op: &CommOp) -> Option<Id<Call>> {
-    u32::try_from(op.call_id?).ok().map(|index| Id::new(index as usize))
 }
 
 /// A task or a collective.

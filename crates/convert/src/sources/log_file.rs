@@ -11,9 +11,8 @@ use npulake_schemas::{TextCache, Texts};
 use rayon::prelude::*;
 
 use super::text_file;
-use crate::diagnostics::Account;
-use crate::discover::{Folder, name_of};
-use crate::output::Output;
+use crate::diagnostics::{Account, Decoded, LeftOut, Tally};
+use crate::folder::{Folder, name_of};
 
 /// How far a log is searched for a sign of its kind.
 const SEARCHED_BYTES: usize = 256 << 10;
@@ -81,10 +80,21 @@ fn blocks(mut file: impl Read) -> impl Iterator<Item = io::Result<Vec<u8>>> {
     })
 }
 
-/// Opens a file's account, under its name.
-pub(super) fn account_of(path: &Path, out: &Output) -> Account {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    out.ledger.open(name, path.metadata().map_or(0, |facts| facts.len()))
+/// What one block's lines left out.
+#[derive(Default)]
+struct BlockTally {
+    counts: Tally,
+    /// The place of the first line that was lost.
+    first_lost: Option<usize>,
+}
+
+impl BlockTally {
+    fn keep<T>(&mut self, line: usize, outcome: Decoded<T>) -> Option<T> {
+        if let Err(LeftOut::Lost(_)) = outcome {
+            self.first_lost = Some(self.first_lost.map_or(line, |first| first.min(line)));
+        }
+        self.counts.keep(outcome)
+    }
 }
 
 /// Parses a file's lines on all cores, hands the results to `take` in order, and accounts for them.
@@ -92,12 +102,12 @@ pub(super) fn read_lines<T: Send>(
     path: &Path,
     account: &Account,
     texts: &Texts,
-    parse: impl Fn(&[u8], &mut TextCache) -> Result<T, LeftOut> + Sync,
-    mut take: impl FnMut(T) -> Result<(), LeftOut>,
+    parse: impl Fn(&[u8], &mut TextCache) -> Decoded<T> + Sync,
+    mut take: impl FnMut(T) -> Decoded<()>,
 ) {
     let parse_block = |block: &Vec<u8>| {
-        let (mut texts, mut tally) = (texts.cache(), Tally::default());
-        let items = lines(block).filter_map(|(at, line)| Some((at, tally.keep_line(at, parse(line, &mut texts))?)));
+        let (mut texts, mut tally) = (texts.cache(), BlockTally::default());
+        let items = lines(block).filter_map(|(at, line)| Some((at, tally.keep(at, parse(line, &mut texts))?)));
         (items.collect_vec(), tally, memchr::memchr_iter(b'\n', block).count())
     };
     let (mut records, mut first_line) = (0, 1);
@@ -108,10 +118,9 @@ pub(super) fn read_lines<T: Send>(
                 account.damage("has a line longer than 16 MiB");
             }
             for (items, mut tally, lines) in group.par_iter().map(parse_block).collect::<Vec<_>>() {
-                records += items.into_iter().filter_map(|(at, item)| tally.keep_line(at, take(item))).count();
-                let first_lost = tally.first_lost;
-                records += tally.settle(account);
-                first_lost.inspect(|at| account.locate(|| (first_line + at) as u64));
+                records += items.into_iter().filter_map(|(at, item)| tally.keep(at, take(item))).count();
+                records += tally.counts.settle(account);
+                tally.first_lost.inspect(|at| account.locate(|| (first_line + at) as u64));
                 first_line += lines;
             }
         }
@@ -140,59 +149,4 @@ pub(super) fn lines_with<'a>(block: &'a [u8], needle: &'a str) -> impl Iterator<
         let end = memchr::memchr(b'\n', &rest[at..]).map_or(rest.len(), |after| at + after + 1);
         Some(&rest.split_off(..end)?[start..])
     })
-}
-
-/// Counts the lines of a block that make no row, so that threads seldom meet at the account.
-#[derive(Debug, Default)]
-pub(super) struct Tally {
-    counts: Vec<(LeftOut, usize)>,
-    first_lost: Option<usize>,
-}
-
-/// Why a record makes no row. The text completes "3 records ...".
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum LeftOut {
-    Lost(&'static str),
-    Skipped(&'static str),
-}
-
-impl LeftOut {
-    pub const IMPOSSIBLE_TIME: Self = Self::Lost("with an impossible time");
-    pub const CUT_OFF: Self = Self::Lost("cut off at the end of the file");
-    pub const GARBLED: Self = Self::Lost("that cannot be parsed");
-    pub const UNRELATED: Self = Self::Skipped("about other things");
-
-    pub fn count(self, records: usize, account: &Account) {
-        match self {
-            Self::Lost(reason) => account.lose(records, reason),
-            Self::Skipped(reason) => account.skip(records, reason),
-        }
-    }
-}
-
-impl Tally {
-    /// Passes on a record, or counts why there is none.
-    pub fn keep<T>(&mut self, outcome: Result<T, LeftOut>) -> Option<T> {
-        let why = match outcome {
-            Ok(record) => return Some(record),
-            Err(why) => why,
-        };
-        match self.counts.iter_mut().find(|(known, _)| *known == why) {
-            Some((_, count)) => *count += 1,
-            None => self.counts.push((why, 1)),
-        }
-        None
-    }
-
-    fn keep_line<T>(&mut self, line: usize, outcome: Result<T, LeftOut>) -> Option<T> {
-        if let Err(LeftOut::Lost(_)) = outcome {
-            self.first_lost = Some(self.first_lost.map_or(line, |first| first.min(line)));
-        }
-        self.keep(outcome)
-    }
-
-    /// Moves the counts to an account, and returns their sum.
-    pub fn settle(self, account: &Account) -> usize {
-        self.counts.into_iter().inspect(|&(why, count)| why.count(count, account)).map(|(_, count)| count).sum()
-    }
 }

@@ -1,18 +1,22 @@
 //! The forms in which a capture can come, and the registry of them.
 
+mod analysis;
 mod archive;
 mod csv_file;
 mod database;
 mod exported;
 mod framework;
 mod ge_log;
+mod groups;
 mod log_file;
 mod memscope;
 mod monitor;
 pub(crate) mod raw;
+mod refused;
 mod sqlite;
 mod text_export;
 mod text_file;
+mod times;
 
 use std::fmt::Debug;
 use std::fs;
@@ -21,7 +25,7 @@ use std::time::SystemTime;
 
 use crate::about::About;
 use crate::activity::Activity;
-use crate::discover::{Folder, name_of};
+use crate::folder::{Folder, name_of};
 use crate::output::Output;
 
 /// Every kind of input, the richest first. A source adds only what those before it left empty.
@@ -30,6 +34,7 @@ pub(crate) const FINDERS: &[Finder] = &[
     framework::FINDER,
     database::FINDER,
     text_export::FINDER,
+    analysis::FINDER,
     memscope::FINDER,
     ge_log::FINDER,
     monitor::FINDER,

@@ -1,19 +1,15 @@
 //! The CANN process: `api_calls`.
 
 use npulake_format::host::Level;
-use npulake_schemas::{ApiCall, Text};
+use npulake_schemas::ApiCall;
 
 use crate::activity::{Activity, Id};
+use crate::codes::Codes;
 use crate::output::Output;
 
 pub(super) fn write(activity: &Activity, out: &Output) {
     let calls = &activity.calls;
-    let levels: Vec<(u32, Text)> =
-        Level::NAMES.entries().map(|(level, name)| (level, out.texts.intern(name))).collect();
-    let level_name = |Level(level): Level| {
-        let known = levels.iter().find(|(known, _)| *known == u32::from(level));
-        known.map_or_else(|| out.texts.intern(&level.to_string()), |&(_, name)| name)
-    };
+    let levels = Codes::new(Level::NAMES, &out.texts);
 
     // Early calls are few and come first, so only that stretch needs a list of the others.
     let stretch = calls.iter().rposition(|call| call.is_early).map_or(0, |last| last + 1);
@@ -29,7 +25,7 @@ pub(super) fn write(activity: &Activity, out: &Output) {
             end_ns: call.end,
             duration_ns: call.end - call.start,
             thread_id: call.thread.into(),
-            level: level_name(call.level),
+            level: levels.or_number(call.level.0),
             name: call.name,
             family: call.family,
             item: call.item,

@@ -6,6 +6,7 @@ use npulake_format::Scheduler;
 use npulake_format::device::{Core, CoreSample, CoreSampleV6, HwtsPmu, StarsPmu};
 use npulake_schemas::{CoreMetric, CoreSampleRow};
 
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sorting::sort_by_key;
 use crate::sources::raw::{Counters, Device};
@@ -73,10 +74,8 @@ fn read(device: &Device, stem: &str, core_of: impl Fn(u8) -> Core + Sync) -> Vec
         return Vec::new();
     }
     let sample = |mode: u8, time: i64, core_id: u8, counters: Counters| {
-        let (is_padding, is_plausible) = (mode == 0, device.is_plausible(time));
-        stream.account.skip(usize::from(is_padding), "of padding");
-        stream.account.lose(usize::from(!is_padding && !is_plausible), "with an impossible time");
-        (!is_padding && is_plausible).then(|| Sample { time, core: core_of(core_id), core_id, counters })
+        stream.account.require((mode != 0).then_some(()), LeftOut::Skipped("of padding"))?;
+        Some(Sample { time: device.checked_ns(time, &stream.account)?, core: core_of(core_id), core_id, counters })
     };
     if device.chip.scheduler() == Some(Scheduler::StarsV6) {
         stream.records(|it: &CoreSampleV6| {

@@ -6,7 +6,7 @@ use npulake_format::hccl::{DATA_TYPES, LINKS, RDMA_TYPES, REDUCTIONS, TRANSPORTS
 use npulake_format::host::{Header, Level, NONE, TaskTrack};
 use npulake_schemas::{DpuTask, Texts};
 
-use super::codes::Codes;
+use crate::codes::{Codes, Numbers};
 use crate::output::Output;
 use crate::sources::raw::{Directory, Piece, Recording, Stream};
 
@@ -42,10 +42,8 @@ fn communication(stream: &Stream, Recording { host, dictionary, .. }: &Recording
     let [links, transports, rdma_types, reductions, dtypes] =
         [LINKS, TRANSPORTS, RDMA_TYPES, REDUCTIONS, DATA_TYPES].map(|names| Codes::new(names, texts));
     stream.pieces(|piece: &Piece<DpuHcclInfo>, rows| {
-        let mut decimals = HashMap::default();
-        let mut decimal = |number: u64| *decimals.entry(number).or_insert_with(|| texts.intern(&number.to_string()));
+        let mut numbers = Numbers::new(texts);
         rows.extend(piece.records().filter_map(|step| {
-            let DpuHcclInfo { group, notify, .. } = *step;
             Some(DpuTask {
                 dpu_id: dpu_id(step.device_word).into(),
                 stream_id: step.stream.into(),
@@ -54,18 +52,18 @@ fn communication(stream: &Stream, Recording { host, dictionary, .. }: &Recording
                 is_communication: true,
                 device_id: Some(step.npu.into()),
                 aicpu_task_id: (step.aicpu_task != NONE).then_some(step.aicpu_task.into()),
-                group_id: (group != 0).then(|| decimal(group)),
-                group_name: dictionary.known(group),
+                group_id: numbers.group(step.group),
+                group_name: dictionary.known(step.group),
                 rank_count: step.rank_count.try_into().ok(),
                 local_rank: step.local_rank.try_into().ok(),
                 remote_rank: step.remote_rank.try_into().ok(),
                 plane_id: Some(step.plane.into()),
-                link_type: links.name(step.link),
-                transport_type: transports.name(step.transport),
-                rdma_type: rdma_types.name(step.rdma_type),
-                reduce_op: reductions.name(step.reduction),
-                dtype: dtypes.name(step.data_type),
-                notify_id: (notify != u64::MAX && notify != u64::from(NONE)).then(|| decimal(notify)),
+                link_type: links.applicable(step.link),
+                transport_type: transports.applicable(step.transport),
+                rdma_type: rdma_types.applicable(step.rdma_type),
+                reduce_op: reductions.applicable(step.reduction),
+                dtype: dtypes.applicable(step.data_type),
+                notify_id: numbers.notify(step.notify),
                 size_bytes: step.bytes.try_into().ok(),
                 estimate_ns: step.estimate_us().map(|us| us * 1000.0),
                 ..timed(step.start, step.header, host, stream)?

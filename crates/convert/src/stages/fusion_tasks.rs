@@ -7,7 +7,7 @@ use npulake_schemas::FusionTask;
 use crate::activity::{Activity, TaskKey};
 use crate::output::Output;
 use crate::sorting::sort_by_key;
-use crate::sources::raw::{Device, Recording, Runs};
+use crate::sources::raw::{Device, Located, Recording, Runs};
 
 pub(super) fn write(recording: &Recording, activity: &Activity, out: &Output) {
     for device in recording.devices.iter().filter(|device| device.chip.has_wide_task_ids()) {
@@ -24,16 +24,15 @@ fn parts(device: &Device, activity: &Activity, out: &Output) -> Vec<FusionTask> 
     sort_by_key(&mut logs, &|log| (log.tick, log.header.function()));
 
     let part = |start: &StarsLogV6, end: &StarsLogV6| {
-        let span = device.span(start.tick, end.tick, &stream.account)?;
-        let (start_ns, end_ns) = (*span.start(), *span.end());
-        let task = runs.find(TaskKey::of_wide_id(start.task), span);
+        let Located { start_ns, end_ns, duration_ns, task, stream_id } =
+            runs.locate(TaskKey::of_wide_id(start.task), [start.tick, end.tick], &stream.account)?;
         Some(FusionTask {
             device_id: device.id.into(),
             start_ns,
             end_ns,
-            duration_ns: end_ns - start_ns,
+            duration_ns,
             task_uid: task.map(i64::from),
-            stream_id: task.and_then(|task| activity.tasks[task].key.stream()).map(i32::from),
+            stream_id,
             task_id: start.task.into(),
             hardware_type: out.texts.intern(&SQE_TYPES_V6.or_number(start.header.high_field().into())),
             unit: start.unit().map(|(unit, _)| unit),

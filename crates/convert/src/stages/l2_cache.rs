@@ -5,6 +5,7 @@ use npulake_format::device::{L2CacheRecord, SocPmu};
 use npulake_schemas::L2Cache;
 
 use crate::activity::{Activity, TaskKey};
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sources::raw::{Device, Recording, Turns};
 
@@ -40,7 +41,7 @@ pub(super) fn write(recording: &Recording, activity: &Activity, out: &Output) {
                 task_uid: run.map(i64::from),
                 stream_id: task.map_or(key, |task| task.key).stream().map(i32::from),
                 task_id: key.task()?.into(),
-                name: task.and_then(|task| activity.operators[task.operator?].name),
+                name: run.and_then(|run| activity.name_of(run)),
                 requests,
                 hits,
                 victims,
@@ -61,7 +62,7 @@ fn read(device: &Device) -> Vec<(TaskKey, [u64; 8])> {
             true => (record.wide_kind, TaskKey::of_wide_id(u32::from(record.kind) << 16 | u32::from(record.task))),
             false => (record.kind, key(record.stream, record.task)),
         };
-        stream.account.skip(usize::from(unit != SocPmu::L2_CACHE), "of a type that is not decoded");
+        stream.account.leave_out(usize::from(unit != SocPmu::L2_CACHE), LeftOut::UNKNOWN_TYPE);
         (unit == SocPmu::L2_CACHE).then_some((key, record.counters))
     }));
     records

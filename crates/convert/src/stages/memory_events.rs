@@ -1,9 +1,9 @@
 //! What allocators did: `memory_events`, `memory_recycles` and `memory_totals`.
 
-use foldhash::HashMap;
 use npulake_schemas::{MemoryEvent, MemoryTotal};
 
 use crate::activity::Activity;
+use crate::grouping::Groups;
 use crate::output::Output;
 
 pub(super) fn write(activity: &Activity, out: &Output) {
@@ -14,21 +14,22 @@ pub(super) fn write(activity: &Activity, out: &Output) {
 
 /// The pools, in the order in which they first appear. Linking has put the events in order.
 fn totals(events: &[MemoryEvent]) -> Vec<MemoryTotal> {
-    let (mut places, mut totals) = (HashMap::default(), Vec::new());
-    for &MemoryEvent { device_id, source, pool, event, time_ns, allocated_bytes, reserved_bytes, .. } in events {
-        let place = *places.entry((device_id, source, pool)).or_insert_with(|| {
-            totals.push(MemoryTotal { device_id, source, pool, ..MemoryTotal::default() });
-            totals.len() - 1
+    let mut totals = Groups::new();
+    for event @ &MemoryEvent { device_id, source, pool, time_ns, allocated_bytes, reserved_bytes, .. } in events {
+        let total = totals.entry((device_id, source, pool), || MemoryTotal {
+            device_id,
+            source,
+            pool,
+            ..MemoryTotal::default()
         });
-        let total = &mut totals[place];
         if allocated_bytes > total.peak_live_bytes {
             (total.peak_live_bytes, total.peak_ns) = (allocated_bytes, Some(time_ns));
         }
         total.final_live_bytes = allocated_bytes.or(total.final_live_bytes);
         total.peak_reserved_bytes = total.peak_reserved_bytes.max(reserved_bytes);
-        total.allocation_count += i64::from(event == "alloc");
+        total.allocation_count += i64::from(event.is_allocation());
     }
-    totals
+    totals.into_values()
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@ mod api_calls;
 mod biu_perf;
 mod block_details;
 mod ccu;
-mod codes;
 mod communication;
 mod core_samples;
 mod devices;
@@ -60,16 +59,16 @@ const STAGES: &[Stage] = &[
     Streams(biu_perf::samples::write),
     Streams(ccu::write),
     Streams(dpu_tasks::write),
-    Raw(static_memory::write),
+    Streams(static_memory::write),
     Raw(fused_operators::write),
-    Raw(models::write),
+    Streams(models::write),
     Activity(kernel_metrics::write),
     Raw(aicpu::write),
     Raw(fusion_tasks::write),
     Raw(block_details::write),
     Device(core_samples::write),
     Device(devices::write),
-    Raw(samplers::stars::write),
+    Streams(samplers::stars::write),
     Device(samplers::power::write),
     Device(samplers::hbm::write),
     Device(samplers::ddr::write),

@@ -6,11 +6,10 @@ use npulake_format::graph::{LogicalStream, ModelName};
 use npulake_format::host::NONE;
 use npulake_schemas::{LogicalStreamRow, Model};
 
-use crate::activity::Activity;
 use crate::output::Output;
 use crate::sources::raw::Recording;
 
-pub(super) fn write(recording: &Recording, _: &Activity, out: &Output) {
+pub(super) fn write(recording: &Recording, out: &Output) {
     let models = recording.host.stream(ModelName::STREAM).records(|record: &ModelName| {
         Some(Model {
             model_id: record.model.into(),

@@ -3,11 +3,10 @@
 use npulake_format::graph::StaticMemory;
 use npulake_schemas::StaticMemoryRow;
 
-use crate::activity::Activity;
 use crate::output::Output;
 use crate::sources::raw::Recording;
 
-pub(super) fn write(recording: &Recording, _: &Activity, out: &Output) {
+pub(super) fn write(recording: &Recording, out: &Output) {
     let text = |hash| recording.dictionary.text(hash, &out.texts);
     let node = |index: u64| (index < StaticMemory::FOREVER).then_some(index as i64);
     out.extend(recording.host.stream(StaticMemory::STREAM).records(|record: &StaticMemory| {

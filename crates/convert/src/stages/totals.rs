@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use foldhash::HashMap;
 use npulake_format::host::Level;
 use npulake_schemas::{ApiTotal, KernelTotal};
 
 use crate::activity::Activity;
+use crate::grouping::Groups;
 use crate::output::Output;
 
 pub(super) fn write_calls(activity: &Activity, out: &Output) {
@@ -51,19 +51,16 @@ impl Total {
 
 /// The totals of durations, in the order in which their keys first appear.
 fn by_key<K: Copy + Hash + Eq>(durations: impl Iterator<Item = (K, i64)>) -> Vec<(K, Total)> {
-    let (mut places, mut totals) = (HashMap::default(), Vec::new());
+    let mut totals = Groups::new();
     for (key, ns) in durations {
-        let place = *places.entry(key).or_insert_with(|| {
-            totals.push((key, Total { count: 0, total_ns: 0, min_ns: ns, max_ns: ns, first_ns: ns, squares: 0.0 }));
-            totals.len() - 1
-        });
-        let total = &mut totals[place].1;
+        let empty = || Total { count: 0, total_ns: 0, min_ns: ns, max_ns: ns, first_ns: ns, squares: 0.0 };
+        let (_, total) = totals.entry(key, || (key, empty()));
         total.count += 1;
         total.total_ns = total.total_ns.saturating_add(ns);
         (total.min_ns, total.max_ns) = (total.min_ns.min(ns), total.max_ns.max(ns));
         total.squares += (ns as f64 - total.first_ns as f64).powi(2);
     }
-    totals
+    totals.into_values()
 }
 
 #[cfg(test)]

@@ -11,9 +11,6 @@ pub const HWTS_TYPES: Names = Names(&[
     (5, "EVENT_WAIT_SQE NOTIFY_RECORD_SQE NOTIFY_WAIT_SQE WRITE_VALUE_SQE SDMA_SQE"),
 ]);
 
-/// The bits of a stream word that are the stream's id.
-pub const STREAM_BITS: u16 = 0x7FF;
-
 layout! {
     /// The start or the end of a task, or of one of its blocks.
     pub struct HwtsLog: 64 {
@@ -27,7 +24,7 @@ layout! {
         6 => task: u16,
         /// When it happened.
         8 => tick: u64,
-        /// The stream, in its [`STREAM_BITS`].
+        /// The stream, in its [`STREAM_BITS`](super::STREAM_BITS).
         16 => stream: u16,
     }
 }
@@ -70,7 +67,7 @@ layout! {
         16 => cycles: u64,
         /// The counters, in the order of the events in `sample.json`.
         32 => counters: [u64; 8],
-        /// The stream, in its [`STREAM_BITS`].
+        /// The stream, in its [`STREAM_BITS`](super::STREAM_BITS).
         96 => stream: u16,
     }
 }

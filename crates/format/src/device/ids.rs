@@ -2,6 +2,9 @@
 
 use crate::layout::layout;
 
+/// The bits of a stream word that are the stream's id, unless ids are [expanded](IdMode::Expanded).
+pub const STREAM_BITS: u16 = 0x7FF;
+
 /// The packing in use, which the host's `expand_stream_spec` stream tells.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum IdMode {
@@ -10,6 +13,13 @@ pub enum IdMode {
     Plain,
     /// 15-bit stream ids, from CANN 8.5 on.
     Expanded,
+}
+
+impl IdMode {
+    /// The bits of a stream word that are the stream's id.
+    pub fn stream_bits(self) -> u16 {
+        if self == Self::Expanded { 0x7FFF } else { STREAM_BITS }
+    }
 }
 
 layout! {

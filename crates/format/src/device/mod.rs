@@ -2,7 +2,6 @@
 //!
 //! A *tick* is a value of the device's system counter.
 
-mod aicpu_node;
 mod hwts;
 mod ids;
 mod l2_cache;
@@ -12,9 +11,8 @@ mod power;
 mod stars;
 mod ts_track;
 
-pub use aicpu_node::{AiCpuNode, AiCpuRun, OldAiCpuNode};
-pub use hwts::{HWTS_TYPES, HwtsLog, HwtsPmu, STREAM_BITS};
-pub use ids::{IdMode, IdWords};
+pub use hwts::{HWTS_TYPES, HwtsLog, HwtsPmu};
+pub use ids::{IdMode, IdWords, STREAM_BITS};
 pub use l2_cache::{L2CacheRecord, SocPmu};
 pub use metrics::{Formula, Meter, Metric, Pipe, Setup};
 pub use pmu::{Core, CoreSample, CoreSampleV6, StarsPmu, StarsPmuV6};

@@ -99,7 +99,7 @@ impl StarsLog {
     pub fn stream_and_task(&self, mode: IdMode) -> (u16, u16) {
         // Placeholders and event records set the swap flag without swapping.
         if mode == IdMode::Expanded && matches!(self.header.high_field(), 3 | 4) {
-            return (self.ids.first & 0x7FFF, self.ids.second);
+            return (self.ids.first & mode.stream_bits(), self.ids.second);
         }
         self.ids.unpack(mode)
     }

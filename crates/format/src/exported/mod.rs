@@ -8,6 +8,14 @@ pub use file_name::{FileName, Kind};
 pub use numbers::{parse_micros, rounding_of};
 pub use timeline::{Ending, Event, Scalar, read_events};
 
+/// What a database adds to a marker's id to make its `connectionId`.
+pub const MARKER_CONNECTION_OFFSET: i64 = 4_000_000_000;
+
+/// The process and the thread in a database's `globalTid`.
+pub fn process_and_thread(global_id: i64) -> (u32, u32) {
+    ((global_id >> 32) as u32, global_id as u32)
+}
+
 /// The parts of a communication operator's name.
 ///
 /// ```

@@ -57,7 +57,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_long_number_with_few_digits_rounding_of() {
+    fn only_a_long_number_with_few_digits_looks_rounded() {
         let rounding = |text: &str| rounding_of(text.as_bytes(), parse_micros(text.as_bytes()).unwrap());
         assert_eq!(rounding("1736408883704640"), Some(10_000));
         assert_eq!(rounding("1.69512E+15"), Some(10_000_000_000_000));

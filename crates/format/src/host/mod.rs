@@ -13,7 +13,7 @@ pub use api::{ACL_FAMILIES, ApiRecord};
 pub(crate) use header::framed_by_header;
 pub use header::{Header, Level, MAGIC};
 pub use operator::{CORE_TYPES, ContextIds, DATA_TYPES, FORMATS, NodeAttributes, NodeInfo, Tensor, TensorInfo};
-pub use task::{COPY_DIRECTIONS, CopyInfo, RUNTIME_TYPES, StreamSpec, TaskTrack};
+pub use task::{COPY_DIRECTIONS, COPY_TASK, CopyInfo, RUNTIME_TYPES, StreamSpec, TaskTrack, core_type_of};
 
 /// "No value" in a 32-bit field.
 pub const NONE: u32 = u32::MAX;

@@ -24,6 +24,21 @@ pub const RUNTIME_TYPES: Names = Names(&[
     (126, "CAPTURE_RECORD CAPTURE_WAIT"),
 ]);
 
+/// The runtime type of a task that copies.
+pub const COPY_TASK: &str = "MEMCPY_ASYNC";
+
+/// The one of [`CORE_TYPES`](super::CORE_TYPES) on which tasks of a runtime type run, if that tells.
+pub fn core_type_of(runtime_type: &str) -> Option<&'static str> {
+    Some(match runtime_type {
+        "KERNEL_AICORE" => "AI_CORE",
+        "KERNEL_AIVEC" | "KERNEL_SIMT" => "AI_VECTOR_CORE",
+        "KERNEL_MIX_AIC" => "MIX_AIC",
+        "KERNEL_MIX_AIV" => "MIX_AIV",
+        "KERNEL_AICPU" => "AI_CPU",
+        _ => return None,
+    })
+}
+
 layout! {
     /// A task put on a stream.
     pub struct TaskTrack: 64 {

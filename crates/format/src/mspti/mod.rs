@@ -17,9 +17,6 @@ use crate::Str;
 /// What comes before a metric's JSON in dynolog's log.
 pub const REPORT_PREFIX: &str = "Received data message : ";
 
-/// What a database adds to a marker's id to make its `connectionId`.
-pub const MARKER_CONNECTION_OFFSET: i64 = 4_000_000_000;
-
 /// What a record is about.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 pub enum Kind {

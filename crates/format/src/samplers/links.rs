@@ -44,7 +44,7 @@ layout! {
 
 impl Spread {
     /// What the minimum starts from, and stays at if nothing is measured.
-    const UNMEASURED: u32 = 0xF_FFFF;
+    pub const UNMEASURED: u32 = 0xF_FFFF;
 
     /// The lowest value, if any was measured.
     pub fn measured_min(self) -> Option<u32> {

@@ -12,9 +12,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::scratch::{Archive, Unpacked};
+use super::refused::refused;
 use super::{Finder, Found, Profile, Source, Stamp};
 use crate::about::About;
-use crate::discover::{find_below, name_of};
+use crate::discover::find_below;
+use crate::folder::name_of;
 use crate::output::Output;
 
 pub(super) const FINDER: Finder = Finder {
@@ -42,17 +44,8 @@ struct Packed {
     stamps: Vec<Stamp>,
 }
 
-/// An archive that cannot be unpacked. It stands for the captures that it may hold.
-#[derive(Debug)]
-struct Refused {
-    path: PathBuf,
-    reason: String,
-}
-
 fn look_into(path: &Path) -> Vec<Found> {
-    sources_in(path).unwrap_or_else(|reason| {
-        vec![Found { home: path.into(), source: Box::new(Refused { path: path.into(), reason }) }]
-    })
+    sources_in(path).unwrap_or_else(|reason| vec![refused("archive", path, reason)])
 }
 
 fn sources_in(path: &Path) -> Result<Vec<Found>, String> {
@@ -105,23 +98,5 @@ impl Source for Packed {
             profile.unpacked = Some(Lease { home: self.home.clone(), _files: unpacked });
         }
         self.source.read(profile, out)
-    }
-}
-
-impl Source for Refused {
-    fn kind(&self) -> &'static str {
-        "archive"
-    }
-
-    fn about(&self) -> About {
-        About::default()
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        vec![self.path.clone()]
-    }
-
-    fn read(&self, _: &mut Profile, _: &Output) -> Result<(), String> {
-        Err(self.reason.clone())
     }
 }

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use super::unpack::{Summary, stem_of, unpack};
@@ -42,7 +43,7 @@ pub(super) struct Unpacked {
 impl Scratch {
     fn shared() -> Result<Arc<Self>, String> {
         static SHARED: Mutex<Weak<Scratch>> = Mutex::new(Weak::new());
-        let mut shared = lock(&SHARED);
+        let mut shared = SHARED.lock();
         if let Some(scratch) = shared.upgrade() {
             return Ok(scratch);
         }
@@ -54,7 +55,7 @@ impl Scratch {
     }
 
     fn keep(&self, latest: &Arc<Unpacked>) {
-        let mut kept = lock(&self.kept);
+        let mut kept = self.kept.lock();
         let mut bytes = kept.iter().map(|unpacked| unpacked.summary.bytes).sum::<u64>();
         while let Some(oldest) = kept.pop_front_if(|_| bytes > KEPT_BYTES) {
             bytes -= oldest.summary.bytes;
@@ -74,7 +75,7 @@ impl Archive {
 
     /// Unpacks it, unless it still is.
     pub fn unpack(&self) -> Result<Arc<Unpacked>, String> {
-        let mut current = lock(&self.current);
+        let mut current = self.current.lock();
         if let Some(unpacked) = current.upgrade() {
             return Ok(unpacked);
         }
@@ -91,7 +92,7 @@ impl Archive {
 
 impl Drop for Unpacked {
     fn drop(&mut self) {
-        let current = lock(&self.current);
+        let current = self.current.lock();
         // Another thread may have unpacked it again already.
         if current.strong_count() == 0 {
             clear(&self.root);
@@ -102,10 +103,6 @@ impl Drop for Unpacked {
 fn clear(folder: &Path) {
     // What is left goes with the whole scratch folder.
     let _ = fs::remove_dir_all(folder);
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

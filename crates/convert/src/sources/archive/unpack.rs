@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::discover::name_of;
+use crate::folder::name_of;
 
 const SUFFIXES: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
 /// An archive may unpack to this many times its size. Real captures shrink 5 to 40 times.

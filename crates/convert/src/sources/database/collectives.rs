@@ -7,9 +7,11 @@ use npulake_schemas::{CommGroup, CommOp, CommTask, Text};
 use super::tables::Tables;
 use super::tasks::Runs;
 use crate::activity::Activity;
-use crate::communication;
-use crate::sources::exported::{Calls, IdMap, Transfer, group_of, known, span};
+use crate::codes::Numbers;
+use crate::sources::exported::{Calls, IdMap, group_of, known, step_run_by};
+use crate::sources::groups::{GROUPS_KEY, declared_groups};
 use crate::sources::sqlite::Value;
+use crate::sources::times::span;
 
 /// `devices` gives the device of the tasks with a connection id.
 pub(super) fn read(tables: &Tables, runs: &Runs, calls: &Calls, devices: &IdMap<u16>, activity: &mut Activity) {
@@ -18,11 +20,7 @@ pub(super) fn read(tables: &Tables, runs: &Runs, calls: &Calls, devices: &IdMap<
     let mut groups: HashMap<Text, Text> = HashMap::default();
     let mut group = |name: Value| {
         let name = tables.text(name)?;
-        Some(*groups.entry(name).or_insert_with(|| {
-            let (group_id, group_name) = group_of(name, &tables.out.texts);
-            comm_groups.push(CommGroup { group_id, group_name, ..CommGroup::default() });
-            group_id
-        }))
+        Some(*groups.entry(name).or_insert_with(|| comm_groups.push_mut(group_of(name, &tables.out.texts)).group_id))
     };
     let flag = |value: Value| value.integer::<u8>().map(|flag| flag != 0);
 
@@ -59,7 +57,7 @@ pub(super) fn read(tables: &Tables, runs: &Runs, calls: &Calls, devices: &IdMap<
     let links = tables.enumeration("ENUM_HCCL_LINK_TYPE", [LINKS]);
     let transports = tables.enumeration("ENUM_HCCL_TRANSPORT_TYPE", [TRANSPORTS]);
     let rdma_types = tables.enumeration("ENUM_HCCL_RDMA_TYPE", [RDMA_TYPES]);
-    let (mut turns, mut notify_ids) = (runs.turns(), HashMap::default());
+    let (mut turns, mut numbers) = (runs.turns(), Numbers::new(&tables.out.texts));
     #[rustfmt::skip]
     let columns = [
         "globalTaskId", "opId", "taskType", "groupName", "planeId", "isMaster", "srcRank", "dstRank",
@@ -84,22 +82,21 @@ pub(super) fn read(tables: &Tables, runs: &Runs, calls: &Calls, devices: &IdMap<
             transport_type: transports.get(transport.integer()),
             rdma_type: rdma_types.get(rdma_type.integer()),
             dtype: dtypes.get(dtype.integer()),
-            notify_id: notify
-                .map(|id| *notify_ids.entry(id).or_insert_with(|| tables.out.texts.intern(&id.to_string()))),
+            notify_id: notify.map(|id| numbers.decimal(id as u64)),
             size_bytes: size.integer().filter(|&size| size >= 0),
             ..CommTask::default()
         };
-        comm_tasks.push(row.run_by(task, &tasks[task]));
+        comm_tasks.push(step_run_by(task, &tasks[task], row));
     });
 }
 
 /// The framework's groups, which torch_npu copies into `META_DATA`.
-pub(super) fn declared_groups(tables: &Tables) -> Vec<CommGroup> {
+pub(super) fn groups_in_metadata(tables: &Tables) -> Vec<CommGroup> {
     let mut groups = Vec::new();
     tables.scan("META_DATA", ["name", "value"], |[name, value], account| {
-        if name.text() == Some("parallel_group_info") {
+        if name.text() == Some(GROUPS_KEY) {
             match serde_json::from_slice(value.bytes().unwrap_or_default()) {
-                Ok(info) => groups = communication::declared_groups(&info, &tables.out.texts),
+                Ok(info) => groups = declared_groups(&info, &tables.out.texts),
                 Err(_) => account.lose(1, "of groups that is not JSON"),
             }
         }

@@ -6,10 +6,9 @@ use npulake_schemas::{Step, Text};
 
 use super::tables::{Tables, process_and_thread};
 use crate::activity::{Call, OpKind, PythonCall, PythonKind, TorchOp};
-use crate::sources::exported::{
-    Framework, IdMap, instant, known, one_line, python_kind, queue_visit, span, unlisted_launch,
-};
+use crate::sources::exported::{Framework, IdMap, known, one_line, queue_visit, unlisted_launch};
 use crate::sources::sqlite::Value;
+use crate::sources::times::{instant, span};
 
 const API: &str = "PYTORCH_API";
 // Its types. The rest are markers, which `MSTX_EVENTS` has too.
@@ -57,7 +56,7 @@ pub(super) fn read(tables: &Tables) -> Framework {
                 read.ops.push(TorchOp { kind, name, correlation: correlations.get(connection.integer()), ..op });
             }
             PYTHON => {
-                let kind = *python_kinds.entry(name).or_insert_with(|| python_kind(&texts[name]));
+                let kind = *python_kinds.entry(name).or_insert_with(|| PythonKind::of_name(&texts[name]));
                 read.python_calls.push(PythonCall { start, end, process, thread, kind, name, parent: None });
             }
             _ => account.skip(1, "of a marker"),

@@ -1,5 +1,6 @@
 //! The samples of the links between dies, chips and hosts.
 
+use npulake_format::samplers::Spread;
 use npulake_schemas::{HccsSample, NicSample, PcieSample, RoceSample, SioSample, UbSample};
 
 use super::samples::{DEVICE, TIME};
@@ -7,7 +8,7 @@ use super::tables::Tables;
 use crate::sources::sqlite::Value;
 
 /// The minimum that PCIe reports when it has measured nothing, in bytes per microsecond or in nanoseconds.
-const PCIE_UNMEASURED: f64 = 0xF_FFFF as f64;
+const PCIE_UNMEASURED: f64 = Spread::UNMEASURED as f64;
 
 /// `NIC` and `ROCE` have the same columns.
 macro_rules! copy_ports {

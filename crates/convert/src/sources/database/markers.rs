@@ -1,18 +1,16 @@
 //! `MSTX_EVENTS`, and their device side in `TASK`.
 
-use foldhash::HashMap;
+use npulake_format::exported::MARKER_CONNECTION_OFFSET;
 use npulake_schemas::{DeviceMarker, Marker};
 
 use super::tables::{Tables, process_and_thread};
 use crate::activity::{Activity, Task};
-use crate::sources::exported::{known, span};
+use crate::sources::exported::known;
 use crate::sources::sqlite::Value;
-
-/// The vendor adds this to a marker's id to make its connection id.
-const FIRST_CONNECTION: u32 = 4_000_000_000;
+use crate::sources::times::span;
 
 fn marker_id(connection: Value) -> Option<i64> {
-    known::<u32>(connection.integer())?.checked_sub(FIRST_CONNECTION).map(i64::from)
+    Some(known::<i64>(connection.integer())? - MARKER_CONNECTION_OFFSET).filter(|&id| id >= 0)
 }
 
 pub(super) fn on_device(task: &Task, connection: Value) -> DeviceMarker {
@@ -28,7 +26,7 @@ pub(super) fn on_device(task: &Task, connection: Value) -> DeviceMarker {
     }
 }
 
-pub(super) fn read(tables: &Tables, mut on_device: Vec<DeviceMarker>, activity: &mut Activity) {
+pub(super) fn read(tables: &Tables, activity: &mut Activity) {
     let kinds = tables.enumeration("ENUM_MSTX_EVENT_TYPE", None);
     let columns = ["startNs", "endNs", "eventType", "category", "message", "globalTid", "domainId", "connectionId"];
     tables.scan(
@@ -55,12 +53,4 @@ pub(super) fn read(tables: &Tables, mut on_device: Vec<DeviceMarker>, activity: 
             });
         },
     );
-
-    let on_host: HashMap<i64, &Marker> = activity.markers.iter().filter_map(|it| Some((it.marker_id?, it))).collect();
-    for marker in &mut on_device {
-        if let Some(host) = marker.marker_id.and_then(|id| on_host.get(&id)) {
-            (marker.name, marker.domain) = (Some(host.name), host.domain);
-        }
-    }
-    activity.device_markers = on_device;
 }

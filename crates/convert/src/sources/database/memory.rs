@@ -3,9 +3,10 @@
 use npulake_schemas::MemoryEvent;
 
 use super::tables::{Tables, process_and_thread};
-use crate::diagnostics::Account;
-use crate::sources::exported::{Life, Moment, Pool, add_memory_events, instant, known};
+use crate::diagnostics::{Account, LeftOut};
+use crate::sources::exported::{Life, Moment, Pool, add_memory_events, known};
 use crate::sources::sqlite::Value;
+use crate::sources::times::instant;
 
 pub(super) fn read(tables: &Tables, events: &mut Vec<MemoryEvent>) {
     let lacks = |events: &[MemoryEvent], pool: Pool| events.iter().all(|event| event.source != pool.source());
@@ -80,7 +81,7 @@ fn lives(tables: &Tables) -> Vec<Life> {
         let pool = if stream.integer::<i64>().is_some() { Pool::Torch } else { Pool::Ge };
         let end = |at: usize| moment(pool, [device, stream], std::array::from_fn(|index| ends[at + index]), account);
         match (end(0), end(4)) {
-            (None, None) => account.lose(1, "with an impossible time"),
+            (None, None) => account.leave_out(1, LeftOut::IMPOSSIBLE_TIME),
             (allocation, release) => {
                 lives.push(Life { name: tables.text(name), size: size.integer(), allocation, release })
             }
@@ -99,7 +100,7 @@ fn totals(tables: &Tables) -> Vec<Moment> {
     tables.scan("MEMORY_RECORD", columns, |[component, device, stream, values @ ..], account| {
         match Pool::named(tables.string(component)).map(|pool| moment(pool, [device, stream], values, account)) {
             Some(Some(moment)) => totals.push(moment),
-            Some(None) => account.lose(1, "with an impossible time"),
+            Some(None) => account.leave_out(1, LeftOut::IMPOSSIBLE_TIME),
             None => {}
         }
     });

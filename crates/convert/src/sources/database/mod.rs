@@ -17,14 +17,14 @@ use itertools::Itertools;
 use npulake_format::exported::{FileName, Kind};
 
 use self::tables::Tables;
-use super::exported::{Gaps, Place, exports_in, known, plausible};
+use super::exported::{Gaps, Place, exports_in, known};
 use super::sqlite::{Database, Value};
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
-use crate::communication::METADATA_FILE;
 use crate::diagnostics::Account;
-use crate::discover::Folder;
+use crate::folder::Folder;
 use crate::output::Output;
+use crate::sources::times::plausible;
 
 pub(super) const FINDER: Finder = Finder { looks_for: "msprof_*.db and ascend_pytorch_profiler*.db", find };
 
@@ -89,16 +89,11 @@ impl Source for DatabaseFile {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        if self.place.makes_spare(self.has_framework_side()) {
-            return Vec::new();
-        }
-        let metadata = Some(self.place.home.join(METADATA_FILE)).filter(|file| file.is_file());
-        Database::files(&self.path).into_iter().chain(metadata).collect()
+        self.place.input(Database::files(&self.path), self.has_framework_side())
     }
 
     fn is_needed(&self, profile: &Profile) -> bool {
-        let gaps = Gaps::of(profile, &self.place);
-        gaps.tasks || gaps.framework && self.has_framework_side()
+        Gaps::of(profile, &self.place).can_be_filled(self.has_framework_side())
     }
 
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {

@@ -1,16 +1,16 @@
 //! An open database, with the strings and enumerations that its tables refer to.
 
-use std::fs;
 use std::path::Path;
 
-use npulake_format::Names;
+use npulake_format::{Names, exported};
 use npulake_schemas::{Row, Text};
 
 use crate::diagnostics::Account;
-use crate::discover::name_of;
+use crate::folder::name_of;
 use crate::output::Output;
-use crate::sources::exported::{IdMap, fill, is_known, span};
+use crate::sources::exported::{IdMap, fill, is_known};
 use crate::sources::sqlite::{Database, Value};
+use crate::sources::times::span;
 
 const STRINGS: &str = "STRING_IDS";
 /// A profile has at least one of these.
@@ -32,7 +32,7 @@ impl<'a> Tables<'a> {
         if !MAIN_TABLES.iter().any(|table| database.has_table(table)) {
             return Err(format!("{name} has none of the tables {}", MAIN_TABLES.join(", ")));
         }
-        let strings_account = out.ledger.open(name, fs::metadata(path).map_or(0, |file| file.len()));
+        let strings_account = out.ledger.open_file(path);
         let mut strings = Vec::new();
         database.scan(STRINGS, ["id", "value"], &strings_account, |[id, value]| {
             let text = value.bytes().filter(|text| is_known(text));
@@ -100,7 +100,7 @@ impl<'a> Tables<'a> {
     }
 }
 
-/// The process and the thread in a `globalTid`.
+/// The process and the thread in a `globalTid`; 0 where it is null.
 pub(super) fn process_and_thread(global: Value) -> (u32, u32) {
-    global.integer::<i64>().map_or((0, 0), |id| ((id >> 32) as u32, id as u32))
+    global.integer().map(exported::process_and_thread).unwrap_or_default()
 }

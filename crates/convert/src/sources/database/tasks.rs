@@ -7,13 +7,13 @@ use npulake_schemas::{DeviceMarker, Text};
 use super::tables::{Tables, process_and_thread};
 use super::{collectives, framework, markers};
 use crate::activity::{Activity, Call, Id, MemoryCopy, Pmu, Task};
-use crate::communication::groups_declared_in;
 use crate::sources::Profile;
 use crate::sources::exported::{
-    self, Calls, Description, IdMap, Measurements, Metric, Operators, Place, known, metric_group, sort_tasks, span,
-    task_key,
+    self, Calls, Description, IdMap, Measurements, Metric, Operators, Place, known, metric_group, sort_tasks, task_key,
 };
+use crate::sources::groups::groups_declared_in;
 use crate::sources::sqlite::Value;
+use crate::sources::times::span;
 
 /// CANN's side of a database.
 pub(super) struct Cann {
@@ -47,7 +47,8 @@ pub(super) fn read(tables: &Tables) -> Cann {
     let devices = IdMap::from(tasks.iter().filter_map(connected).collect::<Vec<_>>());
     let launched =
         |(task, ids): (Task, TaskIds)| Task { call: calls.by_connection.get(ids.connection.map(i64::from)), ..task };
-    let mut activity = Activity { tasks: tasks.into_iter().map(launched).collect(), ..Activity::default() };
+    let mut activity =
+        Activity { tasks: tasks.into_iter().map(launched).collect(), device_markers, ..Activity::default() };
 
     let (measured, ()) = rayon::join(
         || read_metrics(tables, &runs),
@@ -55,7 +56,7 @@ pub(super) fn read(tables: &Tables) -> Cann {
             describe_kernels(tables, &runs, &mut activity);
             describe_copies(tables, &runs, &mut activity);
             collectives::read(tables, &runs, &calls, &devices, &mut activity);
-            markers::read(tables, device_markers, &mut activity);
+            markers::read(tables, &mut activity);
         },
     );
     let (of_task, measurements, metric_group) = measured;
@@ -66,7 +67,7 @@ pub(super) fn read(tables: &Tables) -> Cann {
 
 impl Cann {
     pub fn adopt(self, tables: &Tables, place: &Place, profile: &mut Profile) {
-        let mut groups = collectives::declared_groups(tables);
+        let mut groups = collectives::groups_in_metadata(tables);
         groups.extend(groups_declared_in(&place.home, tables.out));
         exported::adopt(self.activity, groups, self.metric_group, profile, tables.out);
     }

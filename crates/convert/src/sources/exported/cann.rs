@@ -1,14 +1,11 @@
 //! Puts CANN's side of an export into the form that the raw data gives.
 
-use std::collections::BTreeSet;
-
 use foldhash::HashMap;
 use npulake_format::host::Level;
 use npulake_schemas::{CommGroup, DeviceRow};
 
 use super::{IdMap, collectives, fill, known};
 use crate::activity::{Activity, Call, Id, Task, TaskKey, nest_calls};
-use crate::communication;
 use crate::output::Output;
 use crate::sorting::sort_by_key;
 use crate::sources::Profile;
@@ -55,15 +52,12 @@ pub(crate) fn adopt(
     mark_parents(&mut read.tasks);
     name_launches(&mut read);
     collectives::number(&mut read, &out.texts);
-    communication::complete(&mut read, groups, &out.texts);
+    read.comm_groups.splice(..0, groups);
 
     if profile.recording.as_ref().is_none_or(|recording| recording.devices.is_empty()) {
-        let of_tasks = read.tasks.iter().map(|task| i32::from(task.device));
-        let mut devices = BTreeSet::new();
-        devices.extend(of_tasks.chain(read.comm_ops.iter().map(|op| op.device_id)));
         let row =
             |device_id| DeviceRow { device_id, metric_group: metric_group.map(Into::into), ..DeviceRow::default() };
-        fill(devices.into_iter().map(row).collect(), out);
+        fill(read.devices().into_iter().map(row).collect(), out);
     }
 
     let activity = &mut profile.activity;

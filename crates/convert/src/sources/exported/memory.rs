@@ -6,8 +6,10 @@
 use foldhash::HashMap;
 use npulake_schemas::{MemoryEvent, Text, Texts};
 
+use crate::sources::times::SPREADSHEET_STEP_NS;
+
 /// How far two files' times of one event may differ: a spreadsheet rounds them to this.
-const SAME_TIME_NS: i64 = 10_000;
+const SAME_TIME_NS: i64 = SPREADSHEET_STEP_NS;
 /// How far their totals may differ, from rounding. Blocks are multiples of twice this.
 const SAME_TOTAL_BYTES: u64 = 256;
 /// How many events within [`SAME_TIME_NS`] are compared.

@@ -80,7 +80,7 @@ impl Measurements {
     pub fn set(&mut self, place: &mut Option<Id<Pmu>>, metric: Metric, value: f64) {
         let id = *place.get_or_insert_with(|| Id::push(&mut self.all, Pmu::default()));
         let (pmu, value) = (&mut self.all[id], value * metric.scale);
-        let usage = usage_of(pmu, metric.core);
+        let usage = pmu.usage_of(metric.core);
         match metric.quantity {
             Quantity::Cycles => usage.cycles = Some(value as i64),
             // Without a block count the vendor cannot tell the time, and prints 0.
@@ -100,7 +100,7 @@ impl Measurements {
         }
         let is_idle = |usage: &CoreUsage| usage.cycles == Some(0);
         let others = self.others.into_iter().filter_map(|(pmu, core, name, formula, value)| {
-            let task = owners[pmu.index()].filter(|_| !is_idle(usage_of(&mut self.all[pmu], core)))?;
+            let task = owners[pmu.index()].filter(|_| !is_idle(self.all[pmu].usage_of(core)))?;
             Some(KernelMetric { task, core, name, formula, value })
         });
         activity.kernel_metrics = others.collect();
@@ -113,10 +113,6 @@ impl Measurements {
         }
         activity.pmu = self.all;
     }
-}
-
-fn usage_of(pmu: &mut Pmu, core: Core) -> &mut CoreUsage {
-    if core == Core::Vector { &mut pmu.vector } else { &mut pmu.cube }
 }
 
 /// The metric group that has these metrics.

@@ -3,15 +3,16 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use npulake_format::SliceName;
 use npulake_format::exported::FileName;
 use npulake_format::metadata::Json;
+use npulake_format::{SliceName, torch};
 
 use crate::about::About;
-use crate::discover::{Folder, name_of};
+use crate::folder::{Folder, name_of};
+use crate::sources::groups::METADATA_FILE;
 use crate::sources::raw::wrapper;
+use crate::sources::times::plausible;
 
-const FRAMEWORK_OUTPUT: &str = "ASCEND_PROFILER_OUTPUT";
 const MSPROF_OUTPUT: &str = "mindstudio_profiler_output";
 /// Where older versions of msprof export to, in `PROF_*` and in each of its parts.
 const OLD_OUTPUTS: [&str; 2] = ["summary", "timeline"];
@@ -65,7 +66,7 @@ impl Place {
         let is_device = |part: &&PathBuf| name_of(part) != "host";
         let has_slices = |part: &PathBuf| has_file(part.join("data"), |name| SliceName::parse(name).is_some());
 
-        let mut folders = vec![home_path.join(FRAMEWORK_OUTPUT)];
+        let mut folders = vec![home_path.join(wrapper::EXPORTS)];
         folders.extend(profs.iter().flat_map(|prof| [prof.join(MSPROF_OUTPUT), prof.clone()]));
         folders.extend(profs.iter().chain(&parts).flat_map(|path| OLD_OUTPUTS.map(|name| path.join(name))));
         let (about, info) = home.as_deref().and_then(listing).map(|home| framework_facts(&home)).unwrap_or_default();
@@ -77,18 +78,19 @@ impl Place {
             is_laid_out: home.is_some(),
             has_raw_data,
             may_have_operators: activities.is_none_or(|all| all.to_string().contains("CPU")),
-            has_raw_operators: has_file(home_path.join("FRAMEWORK"), |name| {
-                name.starts_with(npulake_format::torch::PREFIX)
-            }),
+            has_raw_operators: has_file(home_path.join(torch::DIRECTORY), |name| name.starts_with(torch::PREFIX)),
             about: (!has_metadata).then_some(about),
             home: home_path,
         })
     }
 
-    /// Whether the raw files hold all that an export does. It is then no part of the input, so
-    /// that making or deleting it does not change the capture.
-    pub fn makes_spare(&self, has_framework_side: bool) -> bool {
-        self.has_raw_data && (!has_framework_side || self.has_raw_operators || !self.may_have_operators)
+    /// The input that an export's `files` are. It is none if the raw files hold all that they do, so
+    /// that making or deleting the export does not change the capture.
+    pub fn input(&self, files: impl IntoIterator<Item = PathBuf>, has_framework_side: bool) -> Vec<PathBuf> {
+        if self.has_raw_data && (!has_framework_side || self.has_raw_operators || !self.may_have_operators) {
+            return Vec::new();
+        }
+        files.into_iter().chain(Some(self.home.join(METADATA_FILE)).filter(|file| file.is_file())).collect()
     }
 
     /// The capture's metadata, given the export's `own`. An export never changes a raw capture's id.
@@ -104,7 +106,7 @@ impl Place {
 fn home_of(folder: &Path) -> Option<PathBuf> {
     let parent = folder.parent()?;
     match name_of(folder) {
-        FRAMEWORK_OUTPUT => Some(parent.into()),
+        wrapper::EXPORTS => Some(parent.into()),
         MSPROF_OUTPUT => Some(wrapper::home_of(parent)),
         name if OLD_OUTPUTS.contains(&name) && is_part(parent) => Some(wrapper::home_of(parent.parent()?)),
         name if OLD_OUTPUTS.contains(&name) && is_prof(parent) => Some(wrapper::home_of(parent)),
@@ -128,7 +130,7 @@ fn framework_facts(home: &Folder) -> (About, Json) {
     let about = About {
         rank: wrapper::rank_in(home),
         level: level.and_then(|level| level.strip_prefix("Level")?.parse().ok()),
-        end_ns: super::plausible(info.number("end_info/collectionTimeEnd")),
+        end_ns: plausible(info.number("end_info/collectionTimeEnd")),
         ..About::default()
     };
     (about, info)

@@ -3,7 +3,7 @@
 use npulake_format::host::Level;
 use npulake_schemas::{Step, Text};
 
-use crate::activity::{Activity, Call, OpKind, PythonCall, PythonKind, TorchOp};
+use crate::activity::{Activity, Call, OpKind, PythonCall, TorchOp};
 
 #[derive(Debug, Default)]
 pub(crate) struct Framework {
@@ -34,12 +34,4 @@ pub(crate) fn one_line(list: &str) -> String {
 pub(crate) fn queue_visit(name: &str) -> (OpKind, &str) {
     let kind = if name.starts_with("Dequeue") { OpKind::Dequeue } else { OpKind::Enqueue };
     (kind, name.split_once('@').map_or(name, |(_, task)| task))
-}
-
-pub(crate) fn python_kind(name: &str) -> PythonKind {
-    match name {
-        _ if name.starts_with("nn.Module: ") => PythonKind::Module,
-        _ if name.contains("): ") => PythonKind::Python,
-        _ => PythonKind::C,
-    }
 }

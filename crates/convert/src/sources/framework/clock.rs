@@ -5,13 +5,11 @@ use std::ops::RangeInclusive;
 use npulake_format::metadata::Json;
 
 use crate::sources::raw::{Clock, Directory};
+use crate::sources::times::{HOUR_NS, MAX_DURATION_NS};
 use crate::strays::Strays;
 
-const DAY_NS: i64 = 86_400_000_000_000;
 /// How far outside the recording a record may lie.
-const MARGIN_NS: i64 = DAY_NS;
-/// How long a recording may have run if one of its ends is unknown.
-const MAX_LENGTH_NS: i64 = 30 * DAY_NS;
+const MARGIN_NS: i64 = 24 * HOUR_NS;
 /// torch_npu's guess at the rate of a counter that does not state it.
 const DEFAULT_MHZ: f64 = 100.0;
 
@@ -36,8 +34,8 @@ impl HostClock {
             }
         };
         let (start, end) = host.map_or_else(|| recorded_window(info), |host| (Some(host.start_ns), host.end_ns));
-        let start = start.or(end.map(|end| end.saturating_sub(MAX_LENGTH_NS)))?;
-        let end = end.unwrap_or(start.saturating_add(MAX_LENGTH_NS));
+        let start = start.or(end.map(|end| end.saturating_sub(MAX_DURATION_NS)))?;
+        let end = end.unwrap_or(start.saturating_add(MAX_DURATION_NS));
         Some(Self { clock, plausible: start.saturating_sub(MARGIN_NS).max(0)..=end.saturating_add(MARGIN_NS), strays })
     }
 

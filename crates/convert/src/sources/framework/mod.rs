@@ -20,7 +20,7 @@ use super::exported::exports_in;
 use super::raw::wrapper;
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
-use crate::discover::{Folder, name_of};
+use crate::folder::{Folder, name_of};
 use crate::output::Output;
 
 /// How much of a file is searched for its first record.

@@ -6,7 +6,7 @@ use npulake_schemas::{Text, Texts};
 
 use super::Reader;
 use crate::activity::{PythonCall, PythonKind};
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, LeftOut};
 use crate::sorting::sort_by_key;
 use crate::strays::{NO_TIME, forget_disordered_times, mend_times};
 
@@ -100,7 +100,7 @@ fn decode(reader: &Reader, event: PythonEvent, callee: impl FnOnce() -> (PythonK
 fn mend(events: &mut Vec<Event>, account: &Account) {
     let thread = |event: &Event| (event.process, event.thread);
     let known: HashSet<_> = events.iter().filter(|event| event.time != NO_TIME).map(thread).collect();
-    account.lose(events.extract_if(.., |event| !known.contains(&thread(event))).count(), "with an impossible time");
+    account.leave_out(events.extract_if(.., |event| !known.contains(&thread(event))).count(), LeftOut::IMPOSSIBLE_TIME);
     mend_times(events, |event| &mut event.time, |time| time != NO_TIME, account);
 }
 

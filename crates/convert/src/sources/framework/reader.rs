@@ -1,6 +1,6 @@
 //! Reads a file a window at a time, and decodes each window's records in parallel.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::clock::HostClock;
 use crate::diagnostics::Account;
-use crate::discover::name_of;
+use crate::folder::{name_of, size_of_file};
 use crate::output::Output;
 
 /// The most of a file that is in memory at once.
@@ -96,8 +96,4 @@ fn for_each_window(path: &Path, mut consume: impl FnMut(&[u8], usize) -> usize) 
 
 fn label(name: &str) -> String {
     format!("{}/{name}", torch::DIRECTORY)
-}
-
-fn size_of_file(path: &Path) -> u64 {
-    fs::metadata(path).map_or(0, |file| file.len())
 }

@@ -10,12 +10,13 @@ use npulake_format::ge_log::{Event, Line, Message, Prefix, process_of_file};
 use npulake_schemas::{GeMemoryLine, TextCache};
 
 use self::replay::Allocator;
-use super::exported::is_sound;
-use super::log_file::{self, LeftOut};
+use super::log_file;
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
-use crate::discover::{Folder, name_of};
+use crate::diagnostics::{Decoded, LeftOut};
+use crate::folder::{Folder, name_of};
 use crate::output::Output;
+use crate::sources::times::is_sound;
 use crate::strays::{NO_TIME, forget_disordered_times, mend_times};
 
 pub(super) const FINDER: Finder = Finder {
@@ -88,7 +89,7 @@ impl Source for ProcessLog {
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {
         let (mut allocator, mut rows) = (Allocator::new(&out.texts), Vec::new());
         for file in &self.files {
-            let (account, mut lines) = (log_file::account_of(file, out), Vec::new());
+            let (account, mut lines) = (out.ledger.open_file(file), Vec::new());
             let parse = |line: &[u8], texts: &mut TextCache| self.row(line, texts);
             log_file::read_lines(file, &account, &out.texts, parse, |line| {
                 lines.push(line);
@@ -111,7 +112,7 @@ impl Source for ProcessLog {
 
 impl ProcessLog {
     /// What a line says by itself. The replay adds the rest.
-    fn row(&self, text: &[u8], texts: &mut TextCache) -> Result<(Event, GeMemoryLine), LeftOut> {
+    fn row(&self, text: &[u8], texts: &mut TextCache) -> Decoded<(Event, GeMemoryLine)> {
         let prefix = Prefix::parse(text).ok_or(LeftOut::UNRELATED)?;
         // Each process of a shared file passes over all its lines, so the others' must cost little.
         if prefix.process != self.process {

@@ -6,8 +6,8 @@ use npulake_format::{Str, whole_number};
 use npulake_schemas::{Text, TextCache};
 
 use crate::activity::{PythonCall, PythonKind};
-use crate::sources::exported;
-use crate::sources::log_file::LeftOut;
+use crate::diagnostics::{Decoded, LeftOut};
+use crate::sources::times::is_sound;
 use crate::strays::Strays;
 
 /// A [`Row`], which says what most fields mean.
@@ -46,7 +46,7 @@ pub(super) struct BlockDetails {
 }
 
 impl Entry {
-    pub fn parse(cells: [&str; 14], texts: &mut TextCache) -> Result<Self, LeftOut> {
+    pub fn parse(cells: [&str; 14], texts: &mut TextCache) -> Decoded<Self> {
         let row = Row::parse(cells).map_err(left_out)?;
         let mut intern = |text: &str| (!text.is_empty()).then(|| texts.intern(text));
         let attributes = &row.attributes;
@@ -106,22 +106,20 @@ impl Entry {
     }
 }
 
-pub(super) fn python_call(cells: [&str; 5], strays: &Strays, texts: &mut TextCache) -> Result<PythonCall, LeftOut> {
+pub(super) fn python_call(cells: [&str; 5], strays: &Strays, texts: &mut TextCache) -> Decoded<PythonCall> {
     let [name, start, end, thread, process] = cells.map(present);
     if start.is_empty() || end.is_empty() {
         return Err(LeftOut::Skipped("of calls that reach beyond the trace"));
     }
     let time = |cell| {
         let time = time_ns(cell).map_err(left_out)?;
-        exported::is_sound(time, strays).then_some(time).ok_or(LeftOut::IMPOSSIBLE_TIME)
+        is_sound(time, strays).then_some(time).ok_or(LeftOut::IMPOSSIBLE_TIME)
     };
     let (start, end) = (time(start)?, time(end)?);
-    let kind = match name {
-        _ if end < start => return Err(LeftOut::IMPOSSIBLE_TIME),
-        _ if name.starts_with("nn.Module: ") => PythonKind::Module,
-        _ if name.contains("): ") => PythonKind::Python,
-        _ => PythonKind::C,
-    };
+    if end < start {
+        return Err(LeftOut::IMPOSSIBLE_TIME);
+    }
+    let kind = PythonKind::of_name(name);
     let (process, thread) = (whole_number(process).unwrap_or(0), whole_number(thread).unwrap_or(0));
     Ok(PythonCall { start, end, process, thread, kind, name: texts.intern(name), ..PythonCall::default() })
 }

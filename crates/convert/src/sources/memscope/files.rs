@@ -7,11 +7,10 @@ use std::rc::Rc;
 
 use npulake_format::memscope::{TABLES, TRACE_PREFIX};
 
-use crate::diagnostics::Account;
-use crate::discover::name_of;
+use crate::diagnostics::{Account, Decoded, LeftOut, Tally};
+use crate::folder::name_of;
 use crate::output::Output;
 use crate::sources::csv_file::{CsvFile, Record};
-use crate::sources::log_file::{self, LeftOut, Tally};
 use crate::sources::sqlite::{Database, Value};
 
 /// The column that both kinds of table have, and by which a header is known.
@@ -35,7 +34,7 @@ pub(super) fn has_extension(file: &Path, extension: &str) -> bool {
 
 impl Table {
     pub fn csv(file: &Path, out: &Output) -> Self {
-        Self { storage: Storage::Csv(file.into()), account: log_file::account_of(file, out) }
+        Self { storage: Storage::Csv(file.into()), account: out.ledger.open_file(file) }
     }
 
     /// A dump's events, and the Python traces that are in the same file.
@@ -50,14 +49,14 @@ impl Table {
         let events = events.ok_or_else(|| format!("{name} has no table {}", TABLES.join(" or ")))?;
         let traces = database.table_names().map(str::to_lowercase).filter(|table| table.starts_with(TRACE_PREFIX));
         let traces = traces.map(|trace| table(&trace, out.ledger.open(format!("{name}/{trace}"), 0))).collect();
-        Ok((table(events, log_file::account_of(file, out)), traces))
+        Ok((table(events, out.ledger.open_file(file)), traces))
     }
 
     /// Shows `visit` the cells of `columns` in each row. Those of a missing column are empty.
     pub fn read<const N: usize>(
         &self,
         columns: [&str; N],
-        mut visit: impl FnMut([&str; N]) -> Result<(), LeftOut>,
+        mut visit: impl FnMut([&str; N]) -> Decoded<()>,
     ) -> Result<(), String> {
         match &self.storage {
             Storage::Sqlite(database, table) => {
@@ -86,7 +85,7 @@ fn read_csv<const N: usize>(
     csv: CsvFile,
     columns: [&str; N],
     account: &Account,
-    mut visit: impl FnMut([&str; N]) -> Result<(), LeftOut>,
+    mut visit: impl FnMut([&str; N]) -> Decoded<()>,
 ) {
     let positions = columns.map(|names| csv.header.position(names));
     let required = positions.iter().take(REQUIRED_COLUMNS).flatten().max().map_or(0, |last| last + 1);
@@ -100,6 +99,6 @@ fn read_csv<const N: usize>(
         let cells = positions.map(|position| position.and_then(|it| record.range(it)).map(cell).unwrap_or_default());
         let whole = (record.len() >= required).then(|| array::from_fn(|index| &*cells[index]));
         let outcome = whole.ok_or(LeftOut::Lost("with too few cells")).and_then(&mut visit);
-        outcome.map_err(|why| why.count(1, account)).is_ok()
+        outcome.map_err(|why| account.leave_out(1, why)).is_ok()
     });
 }

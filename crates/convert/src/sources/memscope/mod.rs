@@ -16,19 +16,17 @@ use npulake_format::memscope::{COLUMNS, TABLES, TRACE_COLUMNS, TRACE_PREFIX};
 use self::entry::{Entry, python_call};
 use self::files::{Table, has_extension};
 use super::csv_file::CsvFile;
-use super::exported::is_sound;
 use super::sqlite::Database;
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
-use crate::discover::{Folder, name_of};
+use crate::folder::{Folder, name_of};
 use crate::output::Output;
+use crate::sources::times::{SPREADSHEET_STEP_NS, is_sound};
 use crate::strays::mend_times;
 
 pub(super) const FINDER: Finder =
     Finder { looks_for: "msMemScope's dumps, such as memscope_dump_*.csv or leaks_dump_*.db", find };
 
-/// Excel keeps 15 digits, which for a time leaves multiples of this.
-const SPREADSHEET_STEP_NS: i64 = 10_000;
 /// With this many events, it is no chance if all times are such multiples.
 const EVENTS_TO_TELL_ROUNDING: usize = 10;
 

@@ -5,8 +5,8 @@ use npulake_format::host::Level;
 use npulake_schemas::{CommGroup, CommOp, HcclCall, MemoryCall, MemoryEvent, MonitorReport, Text, Texts};
 
 use super::markers::Markers;
+use crate::activity::collective::{number_by_start, sequence_by_start};
 use crate::activity::{Activity, Call, Id, Operator, Task, nest_calls, sort_calls};
-use crate::communication;
 use crate::output::Output;
 use crate::sorting::sort_by_key;
 use crate::sources::Profile;
@@ -34,7 +34,7 @@ pub(super) struct Collected {
 impl Collected {
     /// Puts everything in order, and ties work to its launch.
     pub fn finish(self, profile: &mut Profile, out: &Output) {
-        let Self { mut activity, mut tasks, mut comm_ops, launches, .. } = self;
+        let Self { mut activity, mut tasks, comm_ops, launches, .. } = self;
         let calls = &mut activity.calls;
         sort_calls(calls);
         // The kinds API and NodeAPI report the same launches.
@@ -51,15 +51,13 @@ impl Collected {
         let launched = |(task, correlation)| Task { call: launch(correlation).map(|(call, _)| call), ..task };
         activity.tasks = tasks.into_iter().map(launched).collect();
 
-        sort_by_key(&mut comm_ops, &|(op, _)| op.start_ns);
-        let mut counts: HashMap<(i32, Text), i64> = HashMap::default();
-        for ((mut op, correlation), id) in comm_ops.into_iter().zip(0..) {
-            let count = op.group_id.map(|group| counts.entry((op.device_id, group)).and_modify(|n| *n += 1));
-            (op.comm_op_id, op.sequence) = (id, count.map(|count| *count.or_default()));
-            (op.call_id, op.launch_ns) = launch(correlation).map(|(call, start)| (i64::from(call), start)).unzip();
-            activity.comm_ops.push(op);
+        for (op, correlation) in comm_ops {
+            let (call_id, launch_ns) = launch(correlation).map(|(call, start)| (i64::from(call), start)).unzip();
+            activity.comm_ops.push(CommOp { call_id, launch_ns, ..op });
         }
-        communication::complete(&mut activity, self.declared_groups, &out.texts);
+        number_by_start(&mut activity.comm_ops, &mut [], |_| true);
+        sequence_by_start(&mut activity.comm_ops);
+        activity.comm_groups.splice(..0, self.declared_groups);
 
         (activity.markers, activity.device_markers) = self.markers.finish(&out.texts);
         activity.memory_events = memory_events(&self.memory_calls, &out.texts);

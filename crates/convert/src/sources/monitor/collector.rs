@@ -1,18 +1,16 @@
 //! Turns records of any form into calls, tasks and rows.
 
-use npulake_format::host::Level;
-use npulake_format::host::dictionary::hash;
+use npulake_format::host::{Level, core_type_of};
 use npulake_format::mspti::{Kind, Record};
-use npulake_schemas::{CommGroup, CommOp, HcclCall, MemoryCall, MonitorReport, Text};
+use npulake_schemas::{CommOp, HcclCall, MemoryCall, MonitorReport, Text};
 
 use super::collected::Collected;
 use crate::activity::{Call, Id, Operator, Task, TaskKey};
-use crate::communication;
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, Decoded, LeftOut};
 use crate::output::Output;
 use crate::sources::Profile;
-use crate::sources::exported::{MAX_DURATION_NS, is_sound};
-use crate::sources::log_file::LeftOut;
+use crate::sources::groups::{declared_groups, named_group};
+use crate::sources::times::{MAX_DURATION_NS, sound_span};
 
 const NO_DEVICE: LeftOut = LeftOut::Lost("without a device");
 
@@ -27,7 +25,7 @@ pub(super) struct Place {
     pub start_ns: i64,
     pub end_ns: i64,
     pub duration_ns: i64,
-    pub device: Result<u16, LeftOut>,
+    pub device: Decoded<u16>,
     pub stream_id: Option<i32>,
 }
 
@@ -36,7 +34,7 @@ impl<'a> Collector<'a> {
         Self { out, all: Collected::default() }
     }
 
-    pub fn add(&mut self, record: &Record<Text>) -> Result<(), LeftOut> {
+    pub fn add(&mut self, record: &Record<Text>) -> Decoded<()> {
         let add = match record.kind {
             Kind::Kernel => Self::add_kernel,
             Kind::Api | Kind::AclApi | Kind::RuntimeApi => Self::add_call,
@@ -54,7 +52,7 @@ impl<'a> Collector<'a> {
         add(self, record, Place { start_ns, end_ns, duration_ns: end_ns - start_ns, device, stream_id })
     }
 
-    pub fn add_report(&mut self, report: MonitorReport) -> Result<(), LeftOut> {
+    pub fn add_report(&mut self, report: MonitorReport) -> Decoded<()> {
         if !(0..MAX_DURATION_NS).contains(&report.duration_ns) {
             return Err(LeftOut::IMPOSSIBLE_TIME);
         }
@@ -69,22 +67,18 @@ impl<'a> Collector<'a> {
     }
 
     /// Widens the recording's window to hold a span, unless it is impossible.
-    fn cover(&mut self, start: i64, end: i64) -> Result<(), LeftOut> {
-        if ![start, end].into_iter().all(|time| is_sound(time, &self.out.ledger.strays))
-            || !(start..start + MAX_DURATION_NS).contains(&end)
-        {
-            return Err(LeftOut::IMPOSSIBLE_TIME);
-        }
+    fn cover(&mut self, start: i64, end: i64) -> Decoded<()> {
+        sound_span(Some(start), Some(end), &self.out.ledger.strays).ok_or(LeftOut::IMPOSSIBLE_TIME)?;
         let (first, last) = self.all.window.unwrap_or((start, end));
         self.all.window = Some((first.min(start), last.max(end)));
         Ok(())
     }
 
-    fn add_kernel(&mut self, record: &Record<Text>, place: Place) -> Result<(), LeftOut> {
+    fn add_kernel(&mut self, record: &Record<Text>, place: Place) -> Decoded<()> {
         let (texts, name, runtime_type) = (&self.out.texts, record.name, record.variant);
         let describe = || Operator {
             name,
-            core_type: runtime_type.and_then(|it| core_type(&texts[it])).map(|core| texts.intern(core)),
+            core_type: runtime_type.and_then(|it| core_type_of(&texts[it])).map(|core| texts.intern(core)),
             is_described: name.is_some(),
             is_communication: name.is_some_and(|name| Operator::names_communication(&texts[name])),
             ..Operator::default()
@@ -104,7 +98,7 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    fn add_call(&mut self, record: &Record<Text>, place: Place) -> Result<(), LeftOut> {
+    fn add_call(&mut self, record: &Record<Text>, place: Place) -> Decoded<()> {
         let level = match record.kind {
             Kind::AclApi => Level::ACL,
             Kind::RuntimeApi => Level::RUNTIME,
@@ -120,18 +114,11 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    fn add_comm_op(&mut self, record: &Record<Text>, place: Place) -> Result<(), LeftOut> {
+    fn add_comm_op(&mut self, record: &Record<Text>, place: Place) -> Decoded<()> {
         let texts = &self.out.texts;
+        let Collected { group_ids, activity, .. } = &mut self.all;
         let mut id_of = |name| {
-            *self.all.group_ids.entry(name).or_insert_with(|| {
-                let group_id = texts.intern(&hash(&texts[name]).to_string());
-                self.all.activity.comm_groups.push(CommGroup {
-                    group_id,
-                    group_name: Some(name),
-                    ..CommGroup::default()
-                });
-                group_id
-            })
+            *group_ids.entry(name).or_insert_with(|| activity.comm_groups.push_mut(named_group(name, texts)).group_id)
         };
         let op = CommOp {
             device_id: place.device?.into(),
@@ -150,7 +137,7 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    fn add_hccl_call(&mut self, record: &Record<Text>, place: Place) -> Result<(), LeftOut> {
+    fn add_hccl_call(&mut self, record: &Record<Text>, place: Place) -> Decoded<()> {
         let Place { start_ns, end_ns, duration_ns, device, stream_id } = place;
         let (name, group_name) = (record.name, record.comm_name);
         let (device_id, bandwidth_bytes_per_s) = (device?.into(), record.bandwidth.map(|per_ns| per_ns * 1e9));
@@ -167,7 +154,7 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    fn add_memory_call(&mut self, record: &Record<Text>, place: Place) -> Result<(), LeftOut> {
+    fn add_memory_call(&mut self, record: &Record<Text>, place: Place) -> Decoded<()> {
         let Place { start_ns, end_ns, duration_ns, device, stream_id } = place;
         self.all.memory_calls.push(MemoryCall {
             device_id: device.ok().map(i32::from),
@@ -189,24 +176,13 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    fn declare_groups(&mut self, json: Text) -> Result<(), LeftOut> {
+    fn declare_groups(&mut self, json: Text) -> Decoded<()> {
         let info = serde_json::from_str(&self.out.texts[json]).map_err(|_| LeftOut::GARBLED)?;
-        self.all.declared_groups = communication::declared_groups(&info, &self.out.texts);
+        self.all.declared_groups = declared_groups(&info, &self.out.texts);
         Ok(())
     }
 
     pub fn finish(self, profile: &mut Profile) {
         self.all.finish(profile, self.out);
     }
-}
-
-fn core_type(runtime_type: &str) -> Option<&'static str> {
-    Some(match runtime_type.strip_prefix("KERNEL_")? {
-        "AICORE" => "AI_CORE",
-        "AIVEC" | "SIMT" => "AI_VECTOR_CORE",
-        "MIX_AIC" => "MIX_AIC",
-        "MIX_AIV" => "MIX_AIV",
-        "AICPU" => "AI_CPU",
-        _ => return None,
-    })
 }

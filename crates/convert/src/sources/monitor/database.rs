@@ -3,22 +3,24 @@
 use std::path::Path;
 
 use foldhash::HashMap;
+use npulake_format::exported::{MARKER_CONNECTION_OFFSET, process_and_thread};
 use npulake_format::hccl::DATA_TYPES;
 use npulake_format::host::Level;
-use npulake_format::mspti::{Kind, MARKER_CONNECTION_OFFSET, Record, Side};
+use npulake_format::mspti::{Kind, Record, Side};
 use npulake_schemas::Text;
 
 use super::collector::Collector;
 use crate::about::About;
-use crate::diagnostics::Account;
-use crate::discover::name_of;
+use crate::codes::Codes;
+use crate::diagnostics::{Account, Tally};
+use crate::folder::name_of;
 use crate::output::Output;
-use crate::sources::log_file::{self, Tally};
+use crate::sources::groups::GROUPS_KEY;
 use crate::sources::sqlite::{Database, Value};
 
 pub(super) fn read(file: &Path, about: &mut About, collector: &mut Collector, out: &Output) -> Result<(), String> {
     let database = Database::open(file).map_err(|why| format!("{} {why}", name_of(file)))?;
-    let whole = log_file::account_of(file, out);
+    let whole = out.ledger.open_file(file);
     whole.read(0, 0);
     let mut reader = Reader { database: &database, collector, out };
 
@@ -64,7 +66,7 @@ pub(super) fn read(file: &Path, about: &mut About, collector: &mut Collector, ou
         marker(Side::Host, Record { name: text(message), domain: text(domain), ..it })
     });
 
-    let dtypes: HashMap<u32, Text> = DATA_TYPES.entries().map(|(id, name)| (id, out.texts.intern(name))).collect();
+    let dtypes = Codes::new(DATA_TYPES, &out.texts);
     let columns =
         ["startNs", "endNs", "connectionId", "deviceId", "opType", "groupName", "algType", "dataType", "count"];
     reader.records("COMMUNICATION_OP", columns, |[start, end, connection, device, name, group, alg, dtype, count]| {
@@ -74,14 +76,14 @@ pub(super) fn read(file: &Path, about: &mut About, collector: &mut Collector, ou
             name: text(name),
             comm_name: text(group),
             alg_type: text(alg),
-            data_type: dtype.integer().and_then(|id| dtypes.get(&id).copied()),
+            data_type: dtype.integer::<u32>().and_then(|code| dtypes.get(code)),
             count: count.integer(),
             ..timed(start, end, connection)
         }
     });
 
     reader.records("META_DATA", ["name", "value"], |[name, value]| Record {
-        kind: if name.text() == Some("parallel_group_info") { Kind::Groups } else { Kind::Other },
+        kind: if name.text() == Some(GROUPS_KEY) { Kind::Groups } else { Kind::Other },
         value: value.text().map(|json| out.texts.intern(json)),
         ..Record::default()
     });
@@ -119,9 +121,8 @@ fn timed(start: Value, end: Value, connection: Value) -> Record<Text> {
     Record { start_ns, end_ns, correlation_id, ..Record::default() }
 }
 
-/// A global thread id has the process in its upper half.
 fn on_thread(global_id: Value, record: Record<Text>) -> Record<Text> {
-    let (process_id, thread_id) = global_id.integer().map(|id: u64| ((id >> 32) as u32, id as u32)).unzip();
+    let (process_id, thread_id) = global_id.integer().filter(|&id| id >= 0).map(process_and_thread).unzip();
     Record { process_id, thread_id, ..record }
 }
 

@@ -7,7 +7,7 @@ use npulake_format::mspti::{Edge, Record, Side};
 use npulake_schemas::{DeviceMarker, Marker, Text, Texts};
 
 use super::collector::Place;
-use crate::sources::log_file::LeftOut;
+use crate::diagnostics::{Decoded, LeftOut};
 
 #[derive(Default)]
 pub(super) struct Markers {
@@ -34,7 +34,7 @@ enum Lane {
 }
 
 impl Markers {
-    pub fn add(&mut self, record: &Record<Text>, place: Place) -> Result<(), LeftOut> {
+    pub fn add(&mut self, record: &Record<Text>, place: Place) -> Decoded<()> {
         let Some(Edge { opens, closes, is_on_stream }) = record.edge else { return self.push(record, place) };
         let is_device = record.source_kind == Some(Side::Device);
         let lane = match is_device {
@@ -62,7 +62,7 @@ impl Markers {
         self.open.drain().map(|(_, ranges)| ranges.len()).sum()
     }
 
-    fn push(&mut self, record: &Record<Text>, place: Place) -> Result<(), LeftOut> {
+    fn push(&mut self, record: &Record<Text>, place: Place) -> Decoded<()> {
         let Place { start_ns, end_ns, duration_ns, device, stream_id } = place;
         let [name, domain] = [record.name, record.domain].map(|text| text.filter(|&text| text != Text::default()));
         match record.source_kind {
@@ -92,16 +92,10 @@ impl Markers {
         Ok(())
     }
 
-    /// Both sides, with the device's named after the host's.
+    /// The host's side and the device's.
     pub fn finish(mut self, texts: &Texts) -> (Vec<Marker>, Vec<DeviceMarker>) {
         let [mark, range] = ["marker", "start/end"].map(|kind| Some(texts.intern(kind)));
         self.host.iter_mut().for_each(|marker| marker.kind = if marker.duration_ns == 0 { mark } else { range });
-        let by_id: HashMap<i64, &Marker> = self.host.iter().filter_map(|it| Some((it.marker_id?, it))).collect();
-        for marker in &mut self.device {
-            if let Some(host) = marker.marker_id.and_then(|id| by_id.get(&id)) {
-                (marker.name, marker.domain) = (marker.name.or(Some(host.name)), marker.domain.or(host.domain));
-            }
-        }
         (self.host, self.device)
     }
 }

@@ -16,7 +16,7 @@ use self::collector::Collector;
 use super::sqlite::Database;
 use super::{Finder, Found, Profile, Source, log_file};
 use crate::about::About;
-use crate::discover::{Folder, name_of};
+use crate::folder::{Folder, name_of};
 use crate::output::Output;
 
 pub(super) const FINDER: Finder = Finder {

@@ -7,8 +7,9 @@ use npulake_format::mspti::{Kind, REPORT_PREFIX, Record, Report};
 use npulake_schemas::{MonitorReport, Text, TextCache};
 
 use super::collector::Collector;
+use crate::diagnostics::{Decoded, LeftOut};
 use crate::output::Output;
-use crate::sources::log_file::{self, LeftOut};
+use crate::sources::log_file;
 
 const NO_JSON_RECORD: LeftOut = LeftOut::Lost("that cannot be parsed as one of msMonitor's JSON objects on one line");
 
@@ -17,7 +18,7 @@ pub(super) enum Line {
     Report(MonitorReport),
 }
 
-type Parser = fn(&[u8], &mut TextCache) -> Result<Line, LeftOut>;
+type Parser = fn(&[u8], &mut TextCache) -> Decoded<Line>;
 
 pub(super) fn has_activity(block: &[u8]) -> bool {
     let is_timed = |record: Record<Str>| record.kind != Kind::Other && record.end_ns.is_some();
@@ -27,7 +28,7 @@ pub(super) fn has_activity(block: &[u8]) -> bool {
 }
 
 pub(super) fn read(file: &Path, parser: Parser, collector: &mut Collector, out: &Output) {
-    let account = log_file::account_of(file, out);
+    let account = out.ledger.open_file(file);
     log_file::read_lines(file, &account, &out.texts, parser, |line| match line {
         Line::Record(record) => collector.add(&record),
         Line::Report(report) => collector.add_report(report),
@@ -35,11 +36,11 @@ pub(super) fn read(file: &Path, parser: Parser, collector: &mut Collector, out: 
     collector.settle_markers(&account);
 }
 
-pub(super) fn json_line(line: &[u8], texts: &mut TextCache) -> Result<Line, LeftOut> {
+pub(super) fn json_line(line: &[u8], texts: &mut TextCache) -> Decoded<Line> {
     Ok(interned(Record::from_json(line).ok_or_else(|| unreadable(line, NO_JSON_RECORD))?, texts))
 }
 
-pub(super) fn log_line(line: &[u8], texts: &mut TextCache) -> Result<Line, LeftOut> {
+pub(super) fn log_line(line: &[u8], texts: &mut TextCache) -> Decoded<Line> {
     if let Some(record) = Record::from_sample(line) {
         // What is left of a number looks like a number.
         return if line.ends_with(b"\n") { Ok(interned(record, texts)) } else { Err(LeftOut::CUT_OFF) };

@@ -2,12 +2,11 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::about::About;
-use crate::discover::{Folder, name_of};
-use crate::output::Output;
-use crate::sources::{Found, Profile, Source};
+use crate::folder::{Folder, name_of};
+use crate::sources::Found;
+use crate::sources::refused::refused;
 
 const SPREADSHEET: &str = "is a spreadsheet of msMonitor, which npulake does not read: its times are rounded. \
                            Record with `dyno npu-monitor --log-file DIR`, and convert the .db or .jsonl files";
@@ -17,12 +16,6 @@ const TENSORBOARD: &str = "is a TensorBoard file of msMonitor, which npulake doe
 /// The header comes first among a workbook's strings.
 const SEARCHED_BYTES: u64 = 4 << 10;
 
-#[derive(Debug)]
-struct Unsupported {
-    file: PathBuf,
-    advice: &'static str,
-}
-
 pub(super) fn find(folder: &Folder) -> impl Iterator<Item = Found> {
     folder.files.iter().filter_map(|file| {
         let advice = match name_of(file) {
@@ -30,7 +23,7 @@ pub(super) fn find(folder: &Folder) -> impl Iterator<Item = Found> {
             name if name.ends_with(".xlsx") && (name.starts_with("msmonitor") || has_our_header(file)?) => SPREADSHEET,
             _ => return None,
         };
-        Some(Found { home: file.clone(), source: Box::new(Unsupported { file: file.clone(), advice }) })
+        Some(refused("msmonitor", file, format!("{} {advice}", name_of(file))))
     })
 }
 
@@ -39,22 +32,4 @@ fn has_our_header(workbook: &Path) -> Option<bool> {
     let mut strings = Vec::new();
     archive.by_name("xl/sharedStrings.xml").ok()?.take(SEARCHED_BYTES).read_to_end(&mut strings).ok()?;
     Some([">Start(us)<", ">End(us)<"].iter().all(|title| memchr::memmem::find(&strings, title.as_bytes()).is_some()))
-}
-
-impl Source for Unsupported {
-    fn kind(&self) -> &'static str {
-        "msmonitor"
-    }
-
-    fn about(&self) -> About {
-        About::default()
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        vec![self.file.clone()]
-    }
-
-    fn read(&self, _: &mut Profile, _: &Output) -> Result<(), String> {
-        Err(format!("{} {}", name_of(&self.file), self.advice))
-    }
 }

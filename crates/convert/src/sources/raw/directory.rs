@@ -8,14 +8,12 @@ use npulake_format::metadata::Json;
 
 use super::clock::Clock;
 use super::stream::{Piece, Stream, Streams};
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, LeftOut};
+use crate::sources::times::{HOUR_NS, MAX_DURATION_NS};
 use crate::strays::Strays;
 
-const HOUR_NS: i64 = 3_600_000_000_000;
 /// How long before the recording a graph may have been loaded.
 const MAX_AGE_NS: i64 = 24 * 1000 * HOUR_NS;
-/// How long a recording without an end may have run.
-const MAX_LENGTH_NS: i64 = 24 * 30 * HOUR_NS;
 
 /// What the host's and a device's directory have in common.
 #[derive(Debug)]
@@ -49,22 +47,27 @@ impl Directory {
     /// Whether a record can have this time. One that cannot is corrupt.
     #[inline]
     pub fn is_plausible(&self, time_ns: i64) -> bool {
-        let latest = self.end_ns.map_or(self.start_ns.saturating_add(MAX_LENGTH_NS), |end| end.saturating_add(HOUR_NS));
+        let latest =
+            self.end_ns.map_or(self.start_ns.saturating_add(MAX_DURATION_NS), |end| end.saturating_add(HOUR_NS));
         (self.start_ns.saturating_sub(MAX_AGE_NS)..=latest).contains(&time_ns) && !self.strays.contains(time_ns)
+    }
+
+    /// Whether a record can have this start and this end.
+    #[inline]
+    pub fn is_plausible_span(&self, start_ns: i64, end_ns: i64) -> bool {
+        start_ns <= end_ns && self.is_plausible(start_ns) && self.is_plausible(end_ns)
     }
 
     /// A record's time if it is plausible. Otherwise the record is counted as lost.
     #[inline]
     pub fn checked_ns(&self, time_ns: i64, account: &Account) -> Option<i64> {
-        self.span_ns(time_ns, time_ns, account).map(|_| time_ns)
+        account.require(self.is_plausible(time_ns).then_some(time_ns), LeftOut::IMPOSSIBLE_TIME)
     }
 
     /// The length of a record's span if it is plausible. Otherwise the record is counted as lost.
     #[inline]
     pub fn span_ns(&self, start_ns: i64, end_ns: i64, account: &Account) -> Option<i64> {
-        let is_plausible = start_ns <= end_ns && self.is_plausible(start_ns) && self.is_plausible(end_ns);
-        account.lose(usize::from(!is_plausible), "with an impossible time");
-        is_plausible.then(|| end_ns - start_ns)
+        account.require(self.is_plausible_span(start_ns, end_ns).then(|| end_ns - start_ns), LeftOut::IMPOSSIBLE_TIME)
     }
 }
 

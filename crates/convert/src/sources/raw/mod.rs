@@ -17,15 +17,15 @@ pub(crate) mod wrapper;
 use std::path::PathBuf;
 
 pub(crate) use self::clock::Clock;
-pub(crate) use self::device::{Counters, Runs, Turns};
+pub(crate) use self::device::{Counters, Located, Runs, Turns};
 pub(crate) use self::directory::{Device, Directory};
 use self::prof_folder::ProfFolder;
 pub(crate) use self::recording::Recording;
 pub(crate) use self::stream::{Piece, Stream};
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
-use crate::communication::METADATA_FILE;
 use crate::output::Output;
+use crate::sources::groups::METADATA_FILE;
 
 pub(super) const FINDER: Finder = Finder {
     looks_for: "PROF_* directories, under any name: they hold host/info.json or device_<n>/info.json.<n>",

@@ -12,11 +12,7 @@ pub(super) fn read(recording: &Recording, activity: &mut Activity, out: &Output)
     let stream = host.stream(OperatorMemory::STREAM);
     let process_id = host.info.number("pid");
     activity.memory_events.extend(stream.records(|record: &OperatorMemory| {
-        let time_ns = host.stamps.ns(record.header.stamp);
-        if !host.is_plausible(time_ns) {
-            stream.account.lose(1, "with an impossible time");
-            return None;
-        }
+        let time_ns = host.checked_ns(host.stamps.ns(record.header.stamp), &stream.account)?;
         Some(MemoryEvent {
             device_id: record.device.try_into().ok(),
             time_ns,

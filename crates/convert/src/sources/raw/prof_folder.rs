@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use npulake_format::SliceName;
 use npulake_format::metadata::{ClockReading, Json};
 
-use crate::discover::{Folder, name_of};
+use crate::folder::{Folder, name_of};
 use crate::small_file;
 
 #[derive(Debug)]

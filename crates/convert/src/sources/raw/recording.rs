@@ -15,7 +15,7 @@ use super::prof_folder::{Metadata, Part, ProfFolder};
 use super::stream::Streams;
 use crate::about::About;
 use crate::diagnostics::Ledger;
-use crate::discover::name_of;
+use crate::folder::name_of;
 use crate::output::Output;
 
 /// The host counter's rate that means "stamps are monotonic nanoseconds".

@@ -6,8 +6,9 @@ use npulake_format::metadata::Json;
 use npulake_format::torch;
 
 use super::prof_folder::ProfFolder;
-use crate::discover::{Folder, name_of};
+use crate::folder::{Folder, name_of};
 use crate::small_file;
+use crate::sources::groups::METADATA_FILE;
 
 /// Where in a wrapper the framework's analysis puts its exports.
 pub(crate) const EXPORTS: &str = "ASCEND_PROFILER_OUTPUT";
@@ -17,7 +18,7 @@ const MAX_DEPTH: usize = 2;
 
 /// Whether a framework's profiler made this directory. Users rename them, so look inside too.
 pub(crate) fn is_wrapper(path: &Path) -> bool {
-    let marks = ["profiler_info.json", "profiler_metadata.json", torch::DIRECTORY, EXPORTS];
+    let marks = ["profiler_info.json", METADATA_FILE, torch::DIRECTORY, EXPORTS];
     ["_ascend_pt", "_ascend_ms"].iter().any(|suffix| name_of(path).ends_with(suffix))
         || marks.iter().any(|mark| path.join(mark).exists())
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::io::Read;
 
 use npulake_format::exported::{Kind, Scalar};
-use npulake_schemas::{CommLinkTotal, CommOp};
+use npulake_schemas::CommOp;
 use serde::Deserialize;
 
 use super::files::{File, Files};
 use super::work::Work;
 use crate::diagnostics::Account;
 use crate::output::Output;
-use crate::sources::exported::span;
+use crate::sources::exported::{MatrixCell, millionfold, step_number};
+use crate::sources::times::span;
 
 /// By `step<n>`, then `p2p` or `collective`, then `<name>@<group hash>`.
 type ByStep<T> = BTreeMap<String, BTreeMap<String, BTreeMap<String, T>>>;
@@ -80,31 +81,24 @@ pub(super) fn read_links(files: &Files, device: u16, out: &Output) {
         let Some((json, account)) = load(file, out) else { continue };
         let steps: ByStep<BTreeMap<String, Link>> = parse(file, &json, &account);
         let mut rows = Vec::new();
-        // The other entries are single operators, picked by their bandwidth.
-        for (op_type, entry) in entries(&steps).filter_map(|entry| Some((entry.name.strip_suffix("-total")?, entry))) {
-            for (ranks, link) in entry.value {
-                let (src, dst) = ranks.split_once('-').unzip();
-                rows.push(CommLinkTotal {
-                    device_id: device.into(),
-                    step_id: entry.step,
-                    group_id: out.texts.intern(entry.group),
-                    op_type: out.texts.intern(op_type),
-                    local_rank: src.and_then(|rank| rank.parse().ok()),
-                    remote_rank: dst.and_then(|rank| rank.parse().ok()),
-                    link_type: link.transport.as_deref().map(|name| out.texts.intern(name)),
-                    size_bytes: link.megabytes.map(millionfold),
-                    transfer_ns: link.time_ms.map(millionfold),
-                });
+        for Entry { step, name, group, value: links } in entries(&steps) {
+            for (ranks, link) in links {
+                let (source, target) = ranks.split_once('-').unzip();
+                let cell = MatrixCell {
+                    step,
+                    name,
+                    group,
+                    ranks: [source, target].map(|rank| rank?.parse().ok()),
+                    transport: link.transport.as_deref(),
+                    megabytes: link.megabytes,
+                    time_ms: link.time_ms,
+                };
+                rows.extend(cell.into_total(device, &out.texts));
             }
         }
         account.read(rows.len(), 0);
         out.extend(rows);
     }
-}
-
-/// Milliseconds as nanoseconds, or these files' decimal megabytes as bytes.
-fn millionfold(value: f64) -> i64 {
-    (value * 1e6).round() as i64
 }
 
 fn load(file: &File, out: &Output) -> Option<(String, Account)> {
@@ -123,7 +117,7 @@ fn parse<'a, T: Deserialize<'a>>(file: &File, json: &'a str, account: &Account) 
 /// All but `Total Op Info`, which has no group.
 fn entries<T>(steps: &ByStep<T>) -> impl Iterator<Item = Entry<'_, T>> {
     steps.iter().flat_map(|(step, kinds)| {
-        let step = step.strip_prefix("step").and_then(|number| number.parse().ok());
+        let step = step_number(step);
         kinds.values().flatten().filter_map(move |(key, value)| {
             let (name, group) = key.split_once('@').filter(|(name, _)| !name.starts_with("Total"))?;
             Some(Entry { step, name, group, value })

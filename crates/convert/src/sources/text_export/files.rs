@@ -9,9 +9,9 @@ use itertools::Itertools;
 use npulake_format::exported::{FileName, Kind};
 
 use crate::diagnostics::Account;
-use crate::discover::name_of;
+use crate::folder::name_of;
 use crate::output::Output;
-use crate::sources::{log_file, text_file};
+use crate::sources::text_file;
 
 type Named = (PathBuf, FileName);
 
@@ -116,7 +116,7 @@ impl Files {
 impl File {
     /// Opens its account.
     pub fn account(&self, out: &Output) -> Account {
-        log_file::account_of(&self.path, out)
+        out.ledger.open_file(&self.path)
     }
 
     /// Opens the file and its account.

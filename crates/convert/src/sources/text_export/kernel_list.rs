@@ -9,7 +9,8 @@ use super::work::Work;
 use crate::activity::{Operator, Task};
 use crate::diagnostics::Account;
 use crate::output::Output;
-use crate::sources::exported::{Description, Metric, known, metric_group, span, task_key};
+use crate::sources::exported::{Description, Metric, known, metric_group, task_key};
+use crate::sources::times::span;
 
 const DEVICE: &str = "device_id";
 

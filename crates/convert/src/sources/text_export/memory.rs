@@ -6,9 +6,10 @@ use npulake_schemas::{NpuMemorySample, NpuModuleMemorySample};
 
 use super::files::Files;
 use super::sheet::{Column, Row, Sheet};
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, LeftOut};
 use crate::output::Output;
-use crate::sources::exported::{Life, Moment, Pool, fill, instant};
+use crate::sources::exported::{Life, Moment, Pool, fill};
+use crate::sources::times::instant;
 
 const TIME: &str = "Timestamp(us)";
 /// Where a file has two of these, the first may say `host`.
@@ -78,12 +79,7 @@ pub(super) fn first_device(files: &Files) -> Option<u16> {
 }
 
 fn timed<T>(item: Option<T>, account: &Account) -> Option<T> {
-    or_lost(item, "with an impossible time", account)
-}
-
-fn or_lost<T>(item: Option<T>, reason: &'static str, account: &Account) -> Option<T> {
-    account.lose(item.is_none().into(), reason);
-    item
+    account.require(item, LeftOut::IMPOSSIBLE_TIME)
 }
 
 pub(super) fn read_events(files: &Files, out: &Output) -> (Vec<Life>, Vec<Moment>) {
@@ -113,7 +109,7 @@ fn read_lives(sheet: Sheet, out: &Output) -> Vec<Life> {
 fn read_totals(sheet: Sheet) -> Vec<Moment> {
     let (component, totals) = (sheet.needed("Component"), Totals::of(&sheet, ""));
     sheet.collect(|row, account| {
-        let pool = Pool::named(&or_lost(row.text(component), "without a component", account)?)?;
+        let pool = Pool::named(&account.require(row.text(component), LeftOut::Lost("without a component"))?)?;
         timed(totals.moment(pool, row.time_ns, row, account), account)
     })
 }
@@ -142,7 +138,8 @@ pub(super) fn read_samples(files: &Files, sole_device: u16, out: &Output) {
         sheet.collect(|row, account| {
             let time_ns = timed(instant(row.time_ns, account), account)?;
             let sample = row.bytes(scope).zip(hbm.bytes(row).zip(ddr.bytes(row)));
-            let (scope, (hbm_bytes, ddr_bytes)) = or_lost(sample, "without an event or a size", account)?;
+            let (scope, (hbm_bytes, ddr_bytes)) =
+                account.require(sample, LeftOut::Lost("without an event or a size"))?;
             Some(NpuMemorySample {
                 device_id: device_of(row, device).unwrap_or(named.unwrap_or(sole_device).into()),
                 time_ns,

@@ -21,9 +21,9 @@ use self::timeline::Timeline;
 use super::exported::{Gaps, Place, add_memory_events, adopt, exports_in};
 use super::{Finder, Found, Profile, Source};
 use crate::about::About;
-use crate::communication::{METADATA_FILE, groups_declared_in};
-use crate::discover::Folder;
+use crate::folder::Folder;
 use crate::output::Output;
+use crate::sources::groups::groups_declared_in;
 
 /// The files that hold some of the framework's side.
 const FRAMEWORK_KINDS: [Kind; 3] = [Kind::TraceView, Kind::OperatorMemory, Kind::MemoryRecord];
@@ -99,16 +99,11 @@ impl Source for TextExport {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        if self.place.makes_spare(self.has_framework_side()) {
-            return Vec::new();
-        }
-        let metadata = Some(self.place.home.join(METADATA_FILE)).filter(|file| file.is_file());
-        self.files.paths().cloned().chain(metadata).collect()
+        self.place.input(self.files.paths().cloned(), self.has_framework_side())
     }
 
     fn is_needed(&self, profile: &Profile) -> bool {
-        let gaps = Gaps::of(profile, &self.place);
-        gaps.tasks || gaps.framework && self.has_framework_side()
+        Gaps::of(profile, &self.place).can_be_filled(self.has_framework_side())
     }
 
     fn read(&self, profile: &mut Profile, out: &Output) -> Result<(), String> {

@@ -6,10 +6,11 @@ use foldhash::HashMap;
 use npulake_schemas::{CommOp, CommTask, Step, Text, Texts};
 
 use crate::activity::{Activity, Id, Operator, Task};
-use crate::sources::exported::{Description, Measurements, Operators, Transfer, sort_tasks};
+use crate::sources::exported::{Description, Measurements, Operators, sort_tasks, step_run_by};
+use crate::sources::times::SPREADSHEET_STEP_NS;
 
 /// How far two files' times of one task may differ: a spreadsheet rounds them to this.
-const SAME_TIME_NS: i64 = 10_000;
+const SAME_TIME_NS: i64 = SPREADSHEET_STEP_NS;
 /// How many tasks within [`SAME_TIME_NS`] are compared.
 const MAX_CANDIDATES: usize = 512;
 /// The kinds of core that an operator can ask for.
@@ -126,7 +127,7 @@ impl Work {
             // The timeline may name such a task after its operator, which does not make it a kernel.
             let is_kernel = |it: &Operator| it.op_type.is_some() || it.is_communication;
             task.operator = task.operator.filter(|&operator| is_kernel(&self.operators.all[operator]));
-            self.activity.comm_tasks.push(transfer.run_by(Id::new(index), task));
+            self.activity.comm_tasks.push(step_run_by(Id::new(index), task, transfer));
         }
     }
 }

@@ -6,7 +6,7 @@ use npulake_schemas::BiuPerf;
 use rayon::prelude::*;
 
 use crate::output::Output;
-use crate::sorting::sort_by_key;
+use crate::sorting::{merged_order, sort_by_key};
 use crate::sources::raw::{Clock, Device, Piece, Recording, Stream};
 
 /// A row, in a third of the room. Four bytes of input can make several.
@@ -30,18 +30,15 @@ pub(in crate::stages) fn write(recording: &Recording, out: &Output) {
         return;
     }
     let spells: Vec<_> = streams.par_iter().map(|(device, _, stream)| read(device, stream)).collect();
-    // Merging places instead of spells halves the memory, and fresh memory is most of the cost.
-    let places = (0u32..).zip(&spells).map(|(core, spells)| (0..spells.len() as u32).map(move |nth| (core, nth)));
-    let spell = |(core, nth): (u32, u32)| &spells[core as usize][nth as usize];
-    let mut order = Vec::with_capacity(spells.iter().map(Vec::len).sum());
-    order.extend(places.kmerge_by(|&a, &b| (spell(a).start_ns, a) < (spell(b).start_ns, b)));
+    let order = merged_order(&spells.iter().map(Vec::as_slice).collect_vec(), |spell| spell.start_ns);
 
     let pipes = PIPES.map(|name| out.texts.intern(name));
     let cores: Vec<_> =
         streams.iter().map(|(device, core, _)| (device.id, core.group, out.texts.intern(core.name))).collect();
     out.write(order.len(), |index| {
-        let Spell { start_ns, end_ns, block, pipe, checkpoint } = *spell(order[index]);
-        let (device, group, core) = cores[order[index].0 as usize];
+        let (list, nth) = order[index];
+        let Spell { start_ns, end_ns, block, pipe, checkpoint } = spells[list as usize][nth as usize];
+        let (device, group, core) = cores[list as usize];
         BiuPerf {
             device_id: device.into(),
             core_group: group.into(),

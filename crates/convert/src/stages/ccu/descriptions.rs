@@ -8,9 +8,9 @@ use npulake_format::hccl::DATA_TYPES;
 use npulake_format::host::TaskTrack;
 use npulake_schemas::{Text, Texts};
 
+use crate::codes::Codes;
 use crate::diagnostics::Account;
 use crate::sources::raw::Recording;
-use crate::stages::codes::Codes;
 
 /// A task, and an instruction of it.
 type Instruction = (u32, u16);
@@ -58,13 +58,13 @@ impl Descriptions {
             streams: first_of_each(tracks.records(|it: &TaskTrack| Some(((it.npu()?, it.wide_task()), it.stream)))),
             tasks: first_of_each(tasks.records(|it: &TaskInfo| Some((it.origin.task, collective(it.origin))))),
             loops: first_of_each(loops.records(|it: &LoopInfo| {
-                let reduction = reductions.name(it.reduction);
+                let reduction = reductions.applicable(it.reduction);
                 let described = Loop {
                     of: collective(it.origin),
                     bytes: it.bytes.try_into().ok(),
                     reduction,
-                    input_type: reduction.and(types.name(it.input_type)),
-                    output_type: reduction.and(types.name(it.output_type)),
+                    input_type: reduction.and(types.applicable(it.input_type)),
+                    output_type: reduction.and(types.applicable(it.output_type)),
                 };
                 Some((instruction(it.origin, &it.slots, &loops.account)?, described))
             })),

@@ -3,7 +3,8 @@
 use npulake_format::host_usage::DiskSample;
 use npulake_schemas::HostDisk;
 
-use super::{UNREADABLE, pass_over};
+use super::pass_over;
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sources::raw::Recording;
 
@@ -16,7 +17,7 @@ pub(in crate::stages) fn write(Recording { host, .. }: &Recording, out: &Output)
         None if DiskSample::is_sample(line) => samples.push(DiskSample::parse(line)),
         None => pass_over(line, "of headings and totals", &stream.account),
     });
-    stream.account.lose(samples.iter().filter(|sample| sample.is_none()).count(), UNREADABLE);
+    stream.account.leave_out(samples.iter().filter(|sample| sample.is_none()).count(), LeftOut::GARBLED);
 
     let hz = host.sample.number("host_disk_freq").filter(|&hz: &f64| hz > 0.0);
     let Some((start_ns, hz)) = start.zip(hz) else {

@@ -3,7 +3,7 @@
 use npulake_format::host_usage::MemorySample;
 use npulake_schemas::HostMemory;
 
-use super::UNREADABLE;
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sources::raw::Recording;
 
@@ -15,7 +15,7 @@ pub(in crate::stages) fn write(Recording { host, .. }: &Recording, out: &Output)
     let total_bytes = host.info.number("memoryTotal").filter(|&kb: &i64| kb > 0).and_then(|kb| kb.checked_mul(1024));
     let mut rows = Vec::new();
     stream.lines(|line| {
-        let Some(sample) = MemorySample::parse(line) else { return stream.account.lose(1, UNREADABLE) };
+        let Some(sample) = MemorySample::parse(line) else { return stream.account.leave_out(1, LeftOut::GARBLED) };
         let time_ns = host.checked_ns(host.host_monotonic.ns(sample.time), &stream.account);
         let resident_bytes = i64::from(sample.resident_pages) * PAGE_BYTES;
         rows.extend(time_ns.map(|time_ns| HostMemory { time_ns, resident_bytes, total_bytes }));

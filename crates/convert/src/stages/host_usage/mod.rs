@@ -8,10 +8,8 @@ pub(super) mod os_runtime;
 
 use npulake_format::host_usage::sample_time;
 
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, LeftOut};
 use crate::sources::raw::{Directory, Stream};
-
-const UNREADABLE: &str = "that cannot be parsed";
 
 /// The lines that follow one `time` line.
 trait Sample: Sized {
@@ -31,7 +29,7 @@ fn each_sample<S: Sample>(
             (Some(time), _) => host.checked_ns(host.host_monotonic.ns(time), &stream.account).map(S::new),
             (None, Some(sample)) => match add(sample, line) {
                 Ok(()) => return,
-                Err(Misfit::Unreadable) => return stream.account.lose(1, UNREADABLE),
+                Err(Misfit::Unreadable) => return stream.account.leave_out(1, LeftOut::GARBLED),
                 Err(Misfit::OfNextSample) => None,
             },
             (None, None) => None,
@@ -55,7 +53,7 @@ enum Misfit {
 /// notices, so only what is not even text is damage.
 fn pass_over(line: &str, reason: &'static str, account: &Account) {
     if line.contains(|c: char| c == char::REPLACEMENT_CHARACTER || c.is_control() && c != '\t') {
-        account.lose(1, UNREADABLE);
+        account.leave_out(1, LeftOut::GARBLED);
     } else {
         account.skip(1, reason);
     }

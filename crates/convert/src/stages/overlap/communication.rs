@@ -2,31 +2,27 @@
 
 use std::cell::LazyCell;
 
-use foldhash::HashMap;
-use npulake_intervals::{Interval, IntervalSet};
+use npulake_intervals::IntervalSet;
 use npulake_schemas::StepCommunication;
 
 use super::timeline::{Kind, Origin, Timeline, Work, covered};
 use super::windows::Window;
 use crate::activity::Activity;
+use crate::grouping::Groups;
 
 pub(super) fn rows(activity: &Activity, timeline: &Timeline, windows: &[Window]) -> Vec<StepCommunication> {
     let ordinary_kernels = LazyCell::new(|| covered(&timeline.work, |kind| kind == Kind::Kernel));
     let mut rows = Vec::new();
     for window in windows {
-        let mut positions = HashMap::default();
-        let mut classes: Vec<(StepCommunication, Kind, Vec<Interval>)> = Vec::new();
+        let mut classes = Groups::new();
         for (work, own) in window.work.iter().filter_map(|work| Some((work, describe(activity, work)?))) {
-            let position = *positions.entry((own.kind, own.group_id, own.op_type)).or_insert(classes.len());
-            if position == classes.len() {
-                classes.push((StepCommunication { size_bytes: None, ..own }, work.kind, Vec::new()));
-            }
-            let (row, _, intervals) = &mut classes[position];
+            let empty = || (StepCommunication { size_bytes: None, ..own }, work.kind, Vec::new());
+            let (row, _, intervals) = classes.entry((own.kind, own.group_id, own.op_type), empty);
             row.size_bytes = row.size_bytes.into_iter().chain(own.size_bytes).reduce(i64::saturating_add);
             intervals.push(work.start..work.end);
         }
 
-        rows.extend(classes.into_iter().map(|(row, kind, intervals)| {
+        rows.extend(classes.into_values().into_iter().map(|(row, kind, intervals)| {
             let op_count = intervals.len() as i64;
             let running = IntervalSet::from_iter(intervals);
             let cover = if kind.is_kernel() { &*ordinary_kernels } else { &timeline.computing };

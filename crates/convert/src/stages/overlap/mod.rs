@@ -23,6 +23,7 @@ use self::frames::Frame;
 use self::timeline::Timeline;
 use crate::activity::Activity;
 use crate::output::Output;
+use crate::sorting::merged_order;
 
 pub(super) fn write(activity: &Activity, out: &Output) {
     let timelines = Timeline::all(activity, &out.texts);
@@ -56,14 +57,12 @@ fn write_overlap(timelines: Vec<Timeline>, out: &Output) {
         lanes.extend(sets.map(|(category, set)| (device, out.texts.intern(category), set)));
     }
 
-    let positions = (0..lanes.len() as u32)
-        .map(|lane| (0..lanes[lane as usize].2.intervals().len() as u32).map(move |index| (lane, index)));
-    let interval = |(lane, index): (u32, u32)| &lanes[lane as usize].2.intervals()[index as usize];
-    let mut order = Vec::with_capacity(lanes.iter().map(|(_, _, set)| set.intervals().len()).sum());
-    order.extend(positions.kmerge_by(|&a, &b| (interval(a).start, a) < (interval(b).start, b)));
+    let intervals = lanes.iter().map(|(.., set)| set.intervals()).collect_vec();
+    let order = merged_order(&intervals, |interval| interval.start);
     out.write(order.len(), |row| {
-        let (device, category, _) = lanes[order[row].0 as usize];
-        let Interval { start, end } = *interval(order[row]);
+        let (lane, nth) = order[row];
+        let (device, category, _) = lanes[lane as usize];
+        let Interval { start, end } = intervals[lane as usize][nth as usize];
         OverlapRow { device_id: device.into(), category, start_ns: start, end_ns: end, duration_ns: end - start }
     });
 }

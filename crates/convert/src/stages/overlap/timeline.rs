@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use foldhash::HashMap;
+use npulake_format::host::COPY_TASK;
 use npulake_intervals::{Interval, IntervalSet};
 use npulake_schemas::{CommOp, Text, Texts};
 
 use super::drift::Drift;
+use crate::activity::collective::call_of;
 use crate::activity::{Activity, Call, Id, Task, TorchOp};
 
 /// Parts of the names of kernels that compute and communicate (MC2, MoE), in lower case.
@@ -88,7 +90,7 @@ impl Timeline {
 
         // For the first device, which is mostly the only one. Untouched capacity is free, and growing would copy.
         let mut room = activity.tasks.len() + activity.comm_ops.len();
-        let copy = texts.intern("MEMCPY_ASYNC");
+        let copy = texts.intern(COPY_TASK);
         for (id, task) in Id::enumerate(&activity.tasks) {
             if let Some(kind) = task.operator.and_then(|operator| operators[operator.index()]) {
                 let (parts, origin) = (devices.entry(task.device).or_insert_with(empty), Origin::Task(id));
@@ -150,7 +152,7 @@ impl Kind {
 impl Origin {
     pub fn name(self, activity: &Activity) -> Option<Text> {
         match self {
-            Self::Task(id) => activity.operators[activity.tasks[id].operator?].name,
+            Self::Task(id) => activity.name_of(id),
             Self::CommOp(id) => Some(activity.comm_ops[id].name),
         }
     }
@@ -169,7 +171,7 @@ impl Origin {
     fn call_id(self, activity: &Activity) -> Option<Id<Call>> {
         match self {
             Self::Task(id) => activity.tasks[id].call,
-            Self::CommOp(id) => Some(Id::new(activity.comm_ops[id].call_id?.try_into().ok()?)),
+            Self::CommOp(id) => call_of(&activity.comm_ops[id]),
         }
     }
 

@@ -6,7 +6,8 @@ use npulake_schemas::DdrSample;
 
 use super::direction;
 use super::intervals::Place;
-use super::sampler::{LeftOut, Sampler, id};
+use super::sampler::{Sampler, id};
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sorting::sort_by_key;
 use crate::sources::raw::Device;

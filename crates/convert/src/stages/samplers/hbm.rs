@@ -5,7 +5,8 @@ use npulake_schemas::HbmSample;
 
 use super::direction;
 use super::intervals::Place;
-use super::sampler::{Decoded, Sampler, amount, id};
+use super::sampler::{Sampler, amount, id};
+use crate::diagnostics::Decoded;
 use crate::output::Output;
 use crate::sources::raw::Device;
 

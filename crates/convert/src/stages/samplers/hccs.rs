@@ -5,14 +5,15 @@ use npulake_format::samplers::HccsLine;
 use npulake_schemas::HccsSample;
 
 use super::intervals::Interval;
-use super::sampler::{LeftOut, Sampler, UNREADABLE};
+use super::sampler::Sampler;
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sources::raw::Device;
 
 pub(crate) fn write(device: &Device, out: &Output) {
     let sampler = Sampler::new(device, HccsLine::STREAM, device.monotonic);
     let mut totals = sampler.lines(|line| {
-        let line = HccsLine::parse(line).ok_or(UNREADABLE)?;
+        let line = HccsLine::parse(line).ok_or(LeftOut::GARBLED)?;
         Ok((sampler.time(line.time)?, line))
     });
     totals.sort_by_key(|&(time_ns, _)| time_ns);

@@ -1,10 +1,11 @@
 //! The NPU MEM process: `npu_memory` and `npu_module_memory`.
 
-use foldhash::HashMap;
 use npulake_format::samplers::{MODULES, ModuleMemoryRecord, NpuMemoryRecord, has_version_2};
 use npulake_schemas::{NpuMemorySample, NpuModuleMemorySample};
 
-use super::sampler::{Decoded, IMPOSSIBLE_VALUE, Sampler, amount};
+use super::sampler::{Sampler, amount};
+use crate::codes::Codes;
+use crate::diagnostics::{Decoded, LeftOut};
 use crate::output::Output;
 use crate::sources::raw::Device;
 
@@ -15,7 +16,7 @@ pub(crate) fn write_totals(device: &Device, out: &Output) {
             Ok(NpuMemorySample {
                 device_id: sampler.device_id,
                 time_ns: sampler.time(reading)?,
-                scope: ["app", "device"].get(record.scope as usize).ok_or(IMPOSSIBLE_VALUE)?,
+                scope: ["app", "device"].get(record.scope as usize).ok_or(LeftOut::IMPOSSIBLE_VALUE)?,
                 hbm_bytes: amount(record.hbm)?,
                 ddr_bytes: amount(record.ddr)?,
             })
@@ -31,13 +32,13 @@ pub(crate) fn write_totals(device: &Device, out: &Output) {
 
 pub(crate) fn write_modules(device: &Device, out: &Output) {
     let sampler = Sampler::new(device, ModuleMemoryRecord::STREAM, device.stamps);
-    let names: HashMap<_, _> = MODULES.entries().map(|(module, name)| (module, out.texts.intern(name))).collect();
+    let modules = Codes::new(MODULES, &out.texts);
     out.extend(sampler.records(|&ModuleMemoryRecord { module, stamp, reserved, .. }| {
         Ok(NpuModuleMemorySample {
             device_id: sampler.device_id,
             time_ns: sampler.time(stamp)?,
             module_id: module.try_into().ok(),
-            module: names.get(&module).copied(),
+            module: modules.get(module),
             reserved_bytes: (reserved >= 0).then_some(reserved),
         })
     }));

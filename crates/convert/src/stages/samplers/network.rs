@@ -3,7 +3,8 @@
 use npulake_format::samplers::PortLine;
 use npulake_schemas::{NicSample, RoceSample};
 
-use super::sampler::{Sampler, UNREADABLE};
+use super::sampler::Sampler;
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sources::raw::Device;
 
@@ -12,7 +13,7 @@ macro_rules! rows {
     ($device:expr, $stem:expr, $row:ident) => {{
         let sampler = Sampler::new($device, $stem, $device.monotonic);
         sampler.lines(|line| {
-            let PortLine { time, speed, rx, tx, port } = PortLine::parse(line).ok_or(UNREADABLE)?;
+            let PortLine { time, speed, rx, tx, port } = PortLine::parse(line).ok_or(LeftOut::GARBLED)?;
             Ok($row {
                 device_id: sampler.device_id,
                 time_ns: sampler.time(time)?,

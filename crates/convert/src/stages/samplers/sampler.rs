@@ -1,10 +1,9 @@
 //! Reads one sampler's stream: converts its times, and accounts for what makes no row.
 
-use itertools::Itertools;
 use npulake_format::Record;
 use npulake_format::samplers::is_heading;
 
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, Decoded, LeftOut, Tally};
 use crate::sources::raw::{Clock, Device, Piece, Stream};
 
 /// How long before the recording a sample may have been taken.
@@ -16,31 +15,16 @@ const MAX_ID: u32 = 256;
 /// No size or count of one sample comes near this, and a thousand of them add up safely.
 const MAX_AMOUNT: u64 = 1 << 52;
 
-/// Why a record makes no row. The reasons complete "3 records ...".
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum LeftOut {
-    /// It is corrupt.
-    Lost(&'static str),
-    /// Healthy captures have such records too.
-    Skipped(&'static str),
-}
-
-pub(super) type Decoded<T> = Result<T, LeftOut>;
-
-pub(super) const IMPOSSIBLE_TIME: LeftOut = LeftOut::Lost("with an impossible time");
-pub(super) const IMPOSSIBLE_VALUE: LeftOut = LeftOut::Lost("with an impossible value");
-pub(super) const UNREADABLE: LeftOut = LeftOut::Lost("that cannot be parsed");
-
 /// The number of a unit, a cache or an event.
 #[inline]
 pub(super) fn id(value: u32) -> Decoded<i32> {
-    if value < MAX_ID { Ok(value as i32) } else { Err(IMPOSSIBLE_VALUE) }
+    if value < MAX_ID { Ok(value as i32) } else { Err(LeftOut::IMPOSSIBLE_VALUE) }
 }
 
 /// A size or a count.
 #[inline]
 pub(super) fn amount(value: u64) -> Decoded<i64> {
-    if value < MAX_AMOUNT { Ok(value as i64) } else { Err(IMPOSSIBLE_VALUE) }
+    if value < MAX_AMOUNT { Ok(value as i64) } else { Err(LeftOut::IMPOSSIBLE_VALUE) }
 }
 
 /// A device's stream, and the clock of its samples.
@@ -75,7 +59,9 @@ impl<'a> Sampler<'a> {
         let is_recent = time_ns >= self.device.start_ns.saturating_sub(MAX_AGE_NS);
         let is_late = || self.device.end_ns.is_some_and(|end_ns| time_ns.saturating_sub(end_ns) > MAX_DELAY_NS);
         let is_doubtful = self.is_suspect && (reading == 0 || is_late());
-        (is_recent && !is_doubtful && self.device.is_plausible(time_ns)).then_some(time_ns).ok_or(IMPOSSIBLE_TIME)
+        (is_recent && !is_doubtful && self.device.is_plausible(time_ns))
+            .then_some(time_ns)
+            .ok_or(LeftOut::IMPOSSIBLE_TIME)
     }
 
     /// What `decode` makes of each record, in the stream's order.
@@ -115,12 +101,8 @@ impl<'a> Sampler<'a> {
     }
 
     fn sift<T>(&self, results: impl Iterator<Item = Decoded<T>>, items: &mut Vec<T>) {
-        let left_out = results.filter_map(|result| result.map(|item| items.push(item)).err());
-        for (records, why) in left_out.dedup_with_count() {
-            match why {
-                LeftOut::Lost(reason) => self.account().lose(records, reason),
-                LeftOut::Skipped(reason) => self.account().skip(records, reason),
-            }
-        }
+        let mut tally = Tally::default();
+        items.extend(results.filter_map(|result| tally.keep(result)));
+        tally.settle(self.account());
     }
 }

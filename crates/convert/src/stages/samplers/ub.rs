@@ -6,7 +6,8 @@ use npulake_format::samplers::UbRecord;
 use npulake_schemas::UbSample;
 
 use super::MIB;
-use super::sampler::{Decoded, IMPOSSIBLE_VALUE, Sampler};
+use super::sampler::Sampler;
+use crate::diagnostics::{Decoded, LeftOut};
 use crate::output::Output;
 use crate::sources::raw::{Device, Stream};
 
@@ -20,7 +21,8 @@ const WORD: usize = 8;
 
 pub(crate) fn write(device: &Device, out: &Output) {
     let sampler = Sampler::new(device, UbRecord::STREAM, device.elapsed);
-    let bandwidth = |mib_per_s| (mib_per_s < MAX_MIB_PER_S).then_some(mib_per_s as f64 * MIB).ok_or(IMPOSSIBLE_VALUE);
+    let bandwidth =
+        |mib_per_s| (mib_per_s < MAX_MIB_PER_S).then_some(mib_per_s as f64 * MIB).ok_or(LeftOut::IMPOSSIBLE_VALUE);
     let known = |counter: u64| i64::try_from(counter).ok();
     let row = |it: &UbRecord| {
         Ok(UbSample {

@@ -1,6 +1,7 @@
 //! Times in 32 bits of microseconds, which wrap every 71.6 minutes.
 
-use super::sampler::{IMPOSSIBLE_TIME, Sampler};
+use super::sampler::Sampler;
+use crate::diagnostics::LeftOut;
 
 /// Samples that follow each other are closer than this, and none is this far out of order.
 const NEAR_US: u32 = 60_000_000;
@@ -12,7 +13,8 @@ impl Sampler<'_> {
         let length_ns = self.device.end_ns.map(|end_ns| end_ns.saturating_sub(self.device.elapsed.origin_ns()));
         let readings: Vec<u32> = samples.iter().map(|&(reading, _)| reading).collect();
         let times = unwrap(&readings, length_ns.map(|ns| ns.max(0) as u64 / 1000));
-        let timed = |(time, (_, sample)): (Option<u64>, _)| Ok((self.time(time.ok_or(IMPOSSIBLE_TIME)?)?, sample));
+        let timed =
+            |(time, (_, sample)): (Option<u64>, _)| Ok((self.time(time.ok_or(LeftOut::IMPOSSIBLE_TIME)?)?, sample));
         self.keep(times.into_iter().zip(samples).map(timed))
     }
 }

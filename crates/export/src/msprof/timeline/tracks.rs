@@ -1,8 +1,8 @@
 //! The processes and threads of a timeline, and the events that describe them.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 /// What stands for the host in the device bits of a pid.
@@ -29,7 +29,7 @@ impl Tracks {
     /// vendor's, unless another process has that already.
     pub fn process(&self, name: &str, label: Option<&str>, sort_index: i64, device: Option<i64>) -> i64 {
         let label = label.map_or_else(|| device.map_or("CPU".into(), |device| format!("NPU {device}")), String::from);
-        let mut processes = self.processes();
+        let mut processes = self.processes.lock();
         let mut pid = self.os_pid << 10 | (sort_index & 31) << 5 | device.unwrap_or(HOST) & 31;
         while processes.get(&pid).is_some_and(|other| (other.name.as_str(), &other.label) != (name, &label)) {
             pid += 1 << 10;
@@ -44,7 +44,7 @@ impl Tracks {
     }
 
     pub fn name_thread(&self, pid: i64, tid: i64, name: &str) {
-        if let Some(process) = self.processes().get_mut(&pid) {
+        if let Some(process) = self.processes.lock().get_mut(&pid) {
             process.threads.entry(tid).or_insert_with(|| name.into());
         }
     }
@@ -52,7 +52,7 @@ impl Tracks {
     /// The metadata events.
     pub fn descriptions(&self) -> Vec<String> {
         let mut events = Vec::new();
-        for (pid, process) in self.processes().iter() {
+        for (pid, process) in self.processes.lock().iter() {
             let mut describe = |name: &str, tid: i64, args: Value| {
                 events.push(json!({"name": name, "pid": pid, "tid": tid, "ph": "M", "args": args}).to_string());
             };
@@ -65,9 +65,5 @@ impl Tracks {
             }
         }
         events
-    }
-
-    fn processes(&self) -> MutexGuard<'_, BTreeMap<i64, Process>> {
-        self.processes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

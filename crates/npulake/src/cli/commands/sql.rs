@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
-use crate::{Session, export};
 use anyhow::{Context, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -13,6 +12,7 @@ use crate::cli::cluster::{Cluster, Connect};
 use crate::cli::input::{LakeArgs, Settings};
 use crate::cli::print::{self, Format};
 use crate::cli::shell;
+use crate::{Session, export};
 
 /// Run SQL over a lake's tables and views
 #[derive(clap::Args)]

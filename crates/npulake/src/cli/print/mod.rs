@@ -6,14 +6,14 @@ pub mod units;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::Arc;
 
-use crate::export;
-use crate::schemas::Type;
 use datafusion::arrow::array::{ArrayRef, RecordBatch, StringArray};
 use datafusion::arrow::compute::concat_batches;
 use datafusion::arrow::datatypes::DataType;
 use datafusion::prelude::DataFrame;
 
 pub use self::table::{Numbers, table};
+use crate::export;
+use crate::schemas::Type;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

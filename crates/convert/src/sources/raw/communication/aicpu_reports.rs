@@ -1,8 +1,6 @@
 //! What the AI CPU reports about communication.
 
-use npulake_format::Scheduler;
 use npulake_format::aicpu::{AicpuRecord, MainStreamTask, Report};
-use npulake_format::device::IdWords;
 use npulake_schemas::{Mc2Phase, Texts};
 
 use super::details::{Decoder, Details, Summary, known};
@@ -54,29 +52,25 @@ pub(super) fn read(device: &Device, recording: &Recording, texts: &Texts) -> Rep
     let stream = device.stream(AicpuRecord::STREAM);
     let items = stream.pieces(|piece: &Piece<AicpuRecord>, items| {
         let mut decoder = Decoder::new(recording, texts);
-        let time_of = |tick: u64| {
-            let time = Some(device.ticks.ns(tick)).filter(|&time| device.is_plausible(time));
-            stream.account.lose(usize::from(time.is_none()), "with an impossible time");
-            time
-        };
+        let time_of = |tick: u64| device.checked_ns(device.ticks.ns(tick), &stream.account);
         for record in piece.records() {
             let reported = || time_of(record.header.stamp);
             match record.report() {
                 Some(Report::HcclTaskPair(pair)) => items.extend(pair.tasks().filter_map(|task| {
-                    let (time, key) = (time_of(task.tick)?, key_of(task.stream, task.task, device));
+                    let (time, key) = (time_of(task.tick)?, device.aicpu_key_of(task.stream, task.task));
                     Some(Item::Task(TaskReport { time, key, details: decoder.task(&task.details()) }))
                 })),
                 Some(Report::HcclTask(task)) => items.extend(reported().map(|time| {
-                    let key = key_of(task.stream, task.task, device);
+                    let key = device.aicpu_key_of(task.stream, task.task);
                     Item::Task(TaskReport { time, key, details: decoder.task(&task.details) })
                 })),
                 Some(Report::HcclOp(op)) => items.extend(reported().and_then(|time| {
                     let summary = decoder.op(&op.details, &stream.account)?;
-                    let stream = key_of(op.stream, op.task, device).stream()?;
+                    let stream = device.aicpu_key_of(op.stream, op.task).stream()?;
                     Some(Item::Op(OpReport { stream, time, summary, group_size: known(op.group_size) }))
                 })),
                 Some(Report::MainStreamTask(it)) if it.position <= MainStreamTask::LAST => {
-                    let [kernel, task] = [it.kernel, it.task].map(|ids| key_of(ids.first, ids.second.into(), device));
+                    let [kernel, task] = [it.kernel, it.task].map(|ids| device.aicpu_key_of(ids.first, ids.second));
                     let is_first = it.position == MainStreamTask::FIRST;
                     let bound = |(stream, time)| Item::Bound(Bound { stream, time, task, is_first });
                     items.extend(kernel.stream().zip(reported()).map(bound));
@@ -99,13 +93,4 @@ pub(super) fn read(device: &Device, recording: &Recording, texts: &Texts) -> Rep
     reports.ops.sort_by_key(|op| (op.stream, op.time));
     reports.bounds.sort_by_key(|bound| (bound.stream, bound.time));
     reports
-}
-
-/// The task that two words name.
-pub(super) fn key_of(first: u16, second: u32, device: &Device) -> TaskKey {
-    if device.chip.scheduler() == Some(Scheduler::StarsV6) {
-        return TaskKey::new(first, second, None);
-    }
-    let (stream, task) = IdWords { first, second: second as u16, ..IdWords::default() }.unpack(device.id_mode);
-    TaskKey::new(stream, task.into(), None)
 }

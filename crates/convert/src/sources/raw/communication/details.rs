@@ -1,16 +1,12 @@
 //! What host and AI CPU say about a task or an operator, as the lake's values.
 
-use foldhash::HashMap;
-use npulake_format::Names;
 use npulake_format::hccl::{DATA_TYPES, LINKS, OpDetails, RDMA_TYPES, TRANSPORTS, TaskDetails};
-use npulake_format::host::{NONE, dictionary};
+use npulake_format::host::dictionary;
 use npulake_schemas::{CommOp, CommTask, Text, Texts};
 
+use crate::codes::{Codes, Numbers};
 use crate::diagnostics::Account;
 use crate::sources::raw::Recording;
-
-/// The lowest value of an enumeration that means "does not apply".
-const RESERVED: u32 = 255;
 
 /// A task's details, in a third of the room that its row takes. Numbers are as they were reported.
 #[derive(Debug, Clone, Copy)]
@@ -92,28 +88,30 @@ pub(super) fn known(number: u32) -> Option<i32> {
 pub(super) struct Decoder<'a> {
     recording: &'a Recording,
     texts: &'a Texts,
-    decimals: HashMap<u64, Text>,
-    /// For data types, links, transports and RDMA types.
-    names: [HashMap<u32, Text>; 4],
+    numbers: Numbers<'a>,
+    dtypes: Codes<'a>,
+    links: Codes<'a>,
+    transports: Codes<'a>,
+    rdma_types: Codes<'a>,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(recording: &'a Recording, texts: &'a Texts) -> Self {
-        Self { recording, texts, decimals: HashMap::default(), names: Default::default() }
+        let [dtypes, links, transports, rdma_types] =
+            [DATA_TYPES, LINKS, TRANSPORTS, RDMA_TYPES].map(|names| Codes::new(names, texts));
+        Self { recording, texts, numbers: Numbers::new(texts), dtypes, links, transports, rdma_types }
     }
 
     pub fn task(&mut self, task: &TaskDetails) -> Details {
         let TaskDetails { plane, local_rank, remote_rank, group_size, notify, bytes, estimate_us, .. } = *task;
-        let [dtype, link, transport, rdma_type] =
-            self.named([task.data_type, task.link, task.transport, task.rdma_type]);
         Details {
-            group: self.group(task.group),
+            group: self.numbers.group(task.group),
             name: self.recording.dictionary.text(task.name, self.texts),
-            notify: (notify != u64::MAX && notify != u64::from(NONE)).then(|| self.decimal(notify)),
-            link,
-            transport,
-            rdma_type,
-            dtype,
+            notify: self.numbers.notify(notify),
+            link: self.links.applicable(task.link),
+            transport: self.transports.applicable(task.transport),
+            rdma_type: self.rdma_types.applicable(task.rdma_type),
+            dtype: self.dtypes.applicable(task.data_type),
             plane,
             local_rank,
             remote_rank,
@@ -131,34 +129,13 @@ impl<'a> Decoder<'a> {
             account.skip(1, "of an operator whose algorithm and group are both unknown");
             return None;
         }
-        let [dtype, ..] = self.named([op.data_type.into(), NONE, NONE, NONE]);
         Some(Summary {
-            group: self.group(op.group),
+            group: self.numbers.group(op.group),
             is_relayed: op.is_relayed(),
             is_retried: op.is_retried(),
             algorithm: names.text(op.algorithm, self.texts),
-            dtype,
+            dtype: self.dtypes.applicable(op.data_type),
             count: op.count,
-        })
-    }
-
-    pub fn group(&mut self, hash: u64) -> Option<Text> {
-        (hash != 0).then(|| self.decimal(hash))
-    }
-
-    fn decimal(&mut self, number: u64) -> Text {
-        *self.decimals.entry(number).or_insert_with(|| self.texts.intern(&number.to_string()))
-    }
-
-    fn named(&mut self, codes: [u32; 4]) -> [Option<Text>; 4] {
-        const ENUMERATIONS: [Names; 4] = [DATA_TYPES, LINKS, TRANSPORTS, RDMA_TYPES];
-        std::array::from_fn(|which| {
-            let code = Some(codes[which]).filter(|&code| code < RESERVED)?;
-            Some(
-                *self.names[which]
-                    .entry(code)
-                    .or_insert_with(|| self.texts.intern(&ENUMERATIONS[which].or_number(code))),
-            )
         })
     }
 }

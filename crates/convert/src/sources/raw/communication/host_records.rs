@@ -9,7 +9,8 @@ use npulake_schemas::{CommGroup, CommOp, Text, Texts};
 
 use super::details::{Decoder, Details, Summary, known};
 use crate::activity::{Call, Id};
-use crate::diagnostics::Account;
+use crate::codes::Numbers;
+use crate::diagnostics::{Account, LeftOut};
 use crate::output::Output;
 use crate::sorting::sort_by_key;
 use crate::sources::raw::host::{Attached, CallTree};
@@ -118,7 +119,7 @@ impl Groups {
 fn read_fed_groups(recording: &Recording, texts: &Texts) -> Vec<FedGroup> {
     let mut groups = recording.host.stream(Mc2CommInfo::STREAM).records(|info: &Mc2CommInfo| {
         Some(FedGroup {
-            id: Decoder::new(recording, texts).group(info.group)?,
+            id: Numbers::new(texts).group(info.group)?,
             kernel_stream: info.kernel_stream as u16,
             streams: info.fed_streams().map(|stream| stream as u16).collect(),
             size: known(info.group_size),
@@ -135,6 +136,5 @@ fn read_fed_groups(recording: &Recording, texts: &Texts) -> Vec<FedGroup> {
 }
 
 fn owned(call: Option<Id<Call>>, account: &Account) -> Option<Id<Call>> {
-    account.skip(usize::from(call.is_none()), "outside every recorded call of HCCL");
-    call
+    account.require(call, LeftOut::Skipped("outside every recorded call of HCCL"))
 }

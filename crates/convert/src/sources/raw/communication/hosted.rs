@@ -6,7 +6,8 @@ use npulake_format::host::Level;
 use npulake_schemas::{CommOp, CommTask, Text, Texts};
 
 use super::host_records::TaskRecord;
-use super::{Draft, HostRecords, Launched, callers, timed};
+use super::{Draft, HostRecords, Launched, callers};
+use crate::activity::collective::run_by;
 use crate::activity::{Activity, Call, Id, Task};
 use crate::sorting::sort_by_key;
 use crate::sources::raw::host::Launch;
@@ -140,7 +141,8 @@ impl Rows<'_> {
             {
                 let context = task.key.context();
                 let is_master = Some(on_main_stream || context.is_some());
-                let row = CommTask { name: call.map(|call| call.name), group_id, is_master, ..timed(id, task) };
+                let step = CommTask { name: call.map(|call| call.name), group_id, is_master, ..CommTask::default() };
+                let row = run_by(id, task, step);
                 rows.push(match record_for(context, reported) {
                     Some(record) => record.details.describe(row),
                     None => row,

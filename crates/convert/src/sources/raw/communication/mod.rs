@@ -20,9 +20,9 @@ use npulake_schemas::{CommOp, CommTask};
 pub(super) use self::host_records::HostRecords;
 use super::host::Launch;
 use super::{Recording, wrapper};
-use crate::activity::{Activity, Call, Id, Task};
-use crate::communication::{complete, groups_declared_in};
+use crate::activity::{Activity, Call, Id};
 use crate::output::Output;
+use crate::sources::groups::groups_declared_in;
 
 /// The rows found so far. Until [`numbering`], an operator's id is its place in `ops`, and its name
 /// is the bare one that the host gave it.
@@ -63,10 +63,9 @@ pub(super) fn reconstruct(
         turns::write(device, reports.turns, out);
     }
     (activity.comm_ops, activity.comm_tasks) = numbering::finish(draft, recording, &out.texts);
-    activity.comm_groups = groups.rows(&activity.comm_ops, recording, &out.texts);
-
     let declared = wrapper::path_around(&recording.path).map(|wrapper| groups_declared_in(wrapper, out));
-    complete(activity, declared.unwrap_or_default(), &out.texts);
+    activity.comm_groups = declared.unwrap_or_default();
+    activity.comm_groups.extend(groups.rows(&activity.comm_ops, recording, &out.texts));
 }
 
 /// A level that describes operators describes HCCL's tasks too, other than its kernels.
@@ -91,18 +90,6 @@ impl Draft {
             tasks.iter_mut().for_each(|task| task.comm_op_id = Some(comm_op_id));
             self.ops.push(CommOp { comm_op_id, start_ns, end_ns, duration_ns: end_ns - start_ns, ..op.clone() });
         }
-    }
-}
-
-/// The row of a task of which only the times are known.
-fn timed(id: Id<Task>, task: &Task) -> CommTask {
-    CommTask {
-        device_id: task.device.into(),
-        task_uid: Some(id.into()),
-        start_ns: task.start,
-        end_ns: task.end,
-        duration_ns: task.end - task.start,
-        ..CommTask::default()
     }
 }
 

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use npulake_schemas::{CommOp, CommTask, Texts};
 
 use super::{Draft, Launched};
+use crate::activity::collective::number_by_start;
 use crate::sources::raw::Recording;
 
 /// The rows, without the operators that began before the recording.
@@ -22,16 +23,8 @@ pub(super) fn finish(draft: Draft, recording: &Recording, texts: &Texts) -> (Vec
         put_in_sequence(&group, &mut ops);
     }
 
-    let mut new_ids = vec![None; ops.len()];
     let start_of = |device| recording.devices.iter().find(|it| i32::from(it.id) == device).map(|it| it.start_ns);
-    ops.retain(|op| Some(op.start_ns) >= start_of(op.device_id));
-    ops.sort_by_key(|op| op.start_ns);
-    for (op, id) in ops.iter_mut().zip(0..) {
-        new_ids[std::mem::replace(&mut op.comm_op_id, id) as usize] = Some(id);
-    }
-    for task in &mut tasks {
-        task.comm_op_id = task.comm_op_id.and_then(|id| new_ids[id as usize]);
-    }
+    number_by_start(&mut ops, &mut tasks, |op| Some(op.start_ns) >= start_of(op.device_id));
     (ops, tasks)
 }
 

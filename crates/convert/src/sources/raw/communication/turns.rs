@@ -3,8 +3,7 @@
 use npulake_format::aicpu::{CommunicationTurn, ComputeTurn, Report};
 use npulake_schemas::Mc2Phase;
 
-use super::aicpu_reports::key_of;
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, LeftOut};
 use crate::output::Output;
 use crate::sources::raw::Device;
 
@@ -17,10 +16,10 @@ pub(super) fn phases(report: Report, device: &Device, account: &Account) -> Vec<
         Report::ComputeTurn(it) => (&ComputeTurn::PHASES, it.ticks.into(), it.ids, it.turn, it.turns, it.bytes),
         _ => return Vec::new(),
     };
-    let key = key_of(ids.first, ids.second.into(), device);
+    let key = device.aicpu_key_of(ids.first, ids.second);
     let phase = |(&name, bounds): (&&'static str, &[u64])| {
         let [start_ns, end_ns] = [bounds[0], bounds[1]].map(|tick| device.ticks.ns(tick));
-        (start_ns <= end_ns && device.is_plausible(start_ns) && device.is_plausible(end_ns)).then(|| Mc2Phase {
+        device.is_plausible_span(start_ns, end_ns).then(|| Mc2Phase {
             device_id: device.id.into(),
             start_ns,
             end_ns,
@@ -36,7 +35,7 @@ pub(super) fn phases(report: Report, device: &Device, account: &Account) -> Vec<
     let phases: Vec<_> = names.iter().zip(ticks.windows(2)).filter_map(phase).collect();
     // A turn that skips a phase leaves its tick at 0.
     let is_corrupt = phases.len() < names.len() && !ticks.contains(&0);
-    account.lose(usize::from(is_corrupt), "with an impossible time");
+    account.leave_out(usize::from(is_corrupt), LeftOut::IMPOSSIBLE_TIME);
     phases
 }
 

@@ -31,18 +31,21 @@ impl Counters {
 impl Device {
     /// Whether a stream of counters holds samples, which have another layout than kernels' records.
     pub fn is_sampled(&self, stem: &str) -> bool {
-        let key = if stem == HwtsPmu::VECTOR_STREAM { "aiv_profiling_mode" } else { "ai_core_profiling_mode" };
-        self.sample.text(key) == Some("sample-based")
+        self.samples(if stem == HwtsPmu::VECTOR_STREAM { Core::Vector } else { Core::Cube })
     }
 
     /// The metrics that a kind of core was set up for.
     pub fn meters(&self, core: Core) -> Vec<Meter> {
-        let (group, events, mode) = match core {
-            Core::Cube => ("ai_core_metrics", "ai_core_profiling_events", "ai_core_profiling_mode"),
-            Core::Vector => ("aiv_metrics", "aiv_profiling_events", "aiv_profiling_mode"),
+        let (group, events) = match core {
+            Core::Cube => ("ai_core_metrics", "ai_core_profiling_events"),
+            Core::Vector => ("aiv_metrics", "aiv_profiling_events"),
         };
-        let (group, is_sampled) =
-            (self.sample.text(group).unwrap_or_default(), self.sample.text(mode) == Some("sample-based"));
+        let (group, is_sampled) = (self.sample.text(group).unwrap_or_default(), self.samples(core));
         Setup { chip: self.chip, group, core, is_sampled }.meters(&self.sample.events(events))
+    }
+
+    fn samples(&self, core: Core) -> bool {
+        let mode = if core == Core::Cube { "ai_core_profiling_mode" } else { "aiv_profiling_mode" };
+        self.sample.text(mode) == Some("sample-based")
     }
 }

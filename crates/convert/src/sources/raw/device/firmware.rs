@@ -1,12 +1,14 @@
 //! `ts_track.data`: flips, block counts, and the tasks that only the scheduler's firmware logs.
 
-use npulake_format::device::{IdMode, STREAM_BITS, TaskFlip, TaskProgress, TsCounters, TsHeader, TsRecord, TsTimeline};
-use npulake_format::host::RUNTIME_TYPES;
+use npulake_format::device::{HWTS_TYPES, TaskFlip, TaskProgress, TsCounters, TsHeader, TsRecord, TsTimeline};
+use npulake_format::host::{COPY_TASK, RUNTIME_TYPES};
 use npulake_format::{Chip, FromBytes, Scheduler};
 use npulake_schemas::{Text, Texts};
 
-use super::pairing::{Edge, Log, pair, type_names};
+use super::pairing::{Edge, Log, pair};
 use crate::activity::{Task, TaskKey};
+use crate::codes::Codes;
+use crate::diagnostics::LeftOut;
 use crate::sources::raw::Device;
 use crate::sources::raw::tasks::{Flip, Flips};
 
@@ -32,29 +34,22 @@ impl<'a> Firmware<'a> {
         let about_tasks = |record: &TsRecord| {
             let is_wanted = record.flip().is_some() || record.progress().is_some() || record.block_count().is_some();
             let is_unknown = !is_wanted && record.header.tag != TsRecord::STEP_TRACE;
-            stream.account.skip(usize::from(is_unknown), "of a type that is not decoded");
+            stream.account.leave_out(usize::from(is_unknown), LeftOut::UNKNOWN_TYPE);
             let time_ns = device.ticks.ns(record.header.tick);
             let is_sound = record.flip().is_none() || Flip::is_believed(time_ns, device, &stream.account);
             (is_wanted && is_sound).then_some(*record)
         };
-        if device.chip != Chip::ASCEND_310 {
-            return Self { device, records: stream.records(about_tasks) };
+        Self {
+            device,
+            records: firmware_records(device, about_tasks, || stream.account.leave_out(1, LeftOut::UNKNOWN_TYPE)),
         }
-        let mut records = Vec::new();
-        each_310_record(device, |tag, bytes| match TsRecord::ref_from_prefix(bytes) {
-            _ if matches!(tag, TsTimeline::TAG | TsCounters::TAG) => {}
-            Ok((record, _)) => records.extend(about_tasks(record)),
-            Err(_) => stream.account.skip(1, "of a type that is not decoded"),
-        });
-        Self { device, records }
     }
 
     pub fn flips(&self) -> Flips {
         let device = self.device;
-        let stream_bits = if device.id_mode == IdMode::Expanded { 0x7FFF } else { STREAM_BITS };
         let flip = |&TaskFlip { header, stream, number, task, .. }| Flip {
             device: device.id,
-            stream: stream & stream_bits,
+            stream: stream & device.id_mode.stream_bits(),
             time: device.ticks.ns(header.tick),
             number,
             task,
@@ -78,14 +73,14 @@ impl<'a> Firmware<'a> {
     /// Copies, the AI CPU kernels of the 910A, and what the 310P does to run a graph.
     pub fn tasks(&self, texts: &Texts) -> Vec<Task> {
         let (device, account) = (self.device, &self.device.stream(TsRecord::STREAM).account);
-        let (types, copy) = (hardware_types(texts), texts.intern("MEMCPY_ASYNC"));
+        let (types, copy) = (hardware_types(texts), texts.intern(COPY_TASK));
         let log = |record: &TaskProgress| {
-            let own_type = types.get(usize::from(record.kind)).copied();
+            let own_type = || (record.kind <= u8::MAX.into()).then(|| types(record.kind));
             let (hardware_type, begins) = match (record.header.tag, device.chip) {
                 _ if matches!(device.chip.scheduler()?, Scheduler::Stars | Scheduler::StarsV6) => return None,
                 (TaskProgress::COPY, _) => (copy, TaskProgress::STARTED),
-                (_, Chip::ASCEND_910A) if record.kind == TaskProgress::AI_CPU => (own_type?, TaskProgress::STARTED),
-                (_, Chip::ASCEND_310P) => (own_type?, TaskProgress::RECEIVED),
+                (_, Chip::ASCEND_910A) if record.kind == TaskProgress::AI_CPU => (own_type()?, TaskProgress::STARTED),
+                (_, Chip::ASCEND_310P) => (own_type()?, TaskProgress::RECEIVED),
                 _ => return None,
             };
             let edge = match record.state() {
@@ -93,7 +88,7 @@ impl<'a> Firmware<'a> {
                 state if state == begins => Edge::Start,
                 _ => return None,
             };
-            let key = TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None);
+            let key = TaskKey::of_short_ids(record.stream, record.task);
             Some(Log { time: device.ticks.ns(record.header.tick), key, hardware_type, edge: Some(edge), count: None })
         };
         let all = self.records.iter().filter_map(TsRecord::progress);
@@ -118,13 +113,32 @@ pub(super) fn read_310_tasks(device: &Device, texts: &Texts) -> Vec<Task> {
         };
         logs.push(Log {
             time: device.ticks.ns(record.tick),
-            key: TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None),
-            hardware_type: types[usize::from(record.runtime_type).min(types.len() - 1)],
+            key: TaskKey::of_short_ids(record.stream, record.task),
+            hardware_type: types(record.runtime_type.min(u8::MAX.into())),
             edge: Some(edge),
             count: None,
         });
     });
     pair(logs, device, account)
+}
+
+/// What `decode` makes of each record of the common size. Only the 310 has others: those that are
+/// neither its task log nor its counters are reported to `on_short_record`.
+pub(in crate::sources::raw) fn firmware_records<T: Send>(
+    device: &Device,
+    decode: impl Fn(&TsRecord) -> Option<T> + Sync,
+    on_short_record: impl Fn(),
+) -> Vec<T> {
+    if device.chip != Chip::ASCEND_310 {
+        return device.stream(TsRecord::STREAM).records(decode);
+    }
+    let mut items = Vec::new();
+    each_310_record(device, |tag, bytes| match TsRecord::ref_from_prefix(bytes) {
+        _ if matches!(tag, TsTimeline::TAG | TsCounters::TAG) => {}
+        Ok((record, _)) => items.extend(decode(record)),
+        Err(_) => on_short_record(),
+    });
+    items
 }
 
 /// Shows each record of a 310, with its tag.
@@ -134,8 +148,7 @@ pub(super) fn each_310_record(device: &Device, mut visit: impl FnMut(u8, &[u8]))
 }
 
 /// The firmware goes by the runtime's task types. Its kernels get the names that hardware gives them.
-fn hardware_types(texts: &Texts) -> Vec<Text> {
-    let mut types = type_names(RUNTIME_TYPES, texts);
-    types[..2].copy_from_slice(&["AI_CORE", "AI_CPU"].map(|name| texts.intern(name)));
-    types
+fn hardware_types(texts: &Texts) -> impl Fn(u16) -> Text {
+    let [kernels, others] = [HWTS_TYPES, RUNTIME_TYPES].map(|names| Codes::new(names, texts));
+    move |code| if code <= TaskProgress::AI_CPU { kernels.or_number(code) } else { others.or_number(code) }
 }

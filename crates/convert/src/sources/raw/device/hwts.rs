@@ -1,14 +1,15 @@
 //! `hwts.data` to tasks.
 
-use npulake_format::device::{HWTS_TYPES, HwtsLog, STREAM_BITS};
+use npulake_format::device::{HWTS_TYPES, HwtsLog};
 use npulake_schemas::Texts;
 
-use super::pairing::{Edge, Log, count_jumps, pair, type_names};
+use super::pairing::{Edge, Log, count_jumps, pair};
 use crate::activity::{Task, TaskKey};
+use crate::codes::Codes;
 use crate::sources::raw::Device;
 
 pub(super) fn read_tasks(device: &Device, stem: &str, texts: &Texts) -> Vec<Task> {
-    let types = type_names(HWTS_TYPES, texts);
+    let types = Codes::new(HWTS_TYPES, texts);
     let stream = device.stream(stem);
     let logs = stream.records(|record: &HwtsLog| {
         let edge = match record.function() {
@@ -18,8 +19,8 @@ pub(super) fn read_tasks(device: &Device, stem: &str, texts: &Texts) -> Vec<Task
         };
         Some(Log {
             time: device.ticks.ns(record.tick),
-            key: TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None),
-            hardware_type: types[usize::from(record.task_type)],
+            key: TaskKey::of_short_ids(record.stream, record.task),
+            hardware_type: types.or_number(record.task_type),
             edge,
             count: Some(record.count()),
         })

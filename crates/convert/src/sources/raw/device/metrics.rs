@@ -78,8 +78,7 @@ impl<'a> Cores<'a> {
         let launched = operator.map_or([None; 2], |it| [it.block_count, it.mix_block_count]);
         for (reading, launched) in one_per_core(readings).zip(launched) {
             let blocks = launched.into_iter().chain([reading.blocks]).find(|&count| count > 0);
-            let usage = if reading.core == Core::Cube { &mut pmu.cube } else { &mut pmu.vector };
-            *usage = self.usage(task, reading, blocks, mhz);
+            *pmu.usage_of(reading.core) = self.usage(task, reading, blocks, mhz);
         }
         let offered = self.capacity(task, Core::Cube).filter(|&cycles| cycles > 0.0);
         pmu.cube_utilization = pmu.cube.cycles.zip(offered).map(|(cycles, offered)| cycles as f64 / offered);

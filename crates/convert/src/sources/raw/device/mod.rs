@@ -3,6 +3,7 @@
 mod counters;
 mod firmware;
 mod hwts;
+mod keys;
 mod metrics;
 mod pairing;
 mod pmu;
@@ -15,8 +16,9 @@ use npulake_format::{Chip, Scheduler};
 use npulake_schemas::Texts;
 
 pub(crate) use self::counters::Counters;
+pub(super) use self::firmware::firmware_records;
 use self::firmware::{Firmware, Tiling};
-pub(crate) use self::runs::{Runs, Turns};
+pub(crate) use self::runs::{Located, Runs, Turns};
 use super::{Device, Recording};
 use crate::activity::{Activity, Task};
 use crate::sorting::sort_by_key;

@@ -1,11 +1,10 @@
 //! Pairs start and end logs into tasks.
 
 use foldhash::{HashMap, HashSet};
-use npulake_format::Names;
-use npulake_schemas::{Text, Texts};
+use npulake_schemas::Text;
 
 use crate::activity::{Id, Task, TaskKey};
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, LeftOut};
 use crate::sorting::sort_by_key;
 use crate::sources::raw::Device;
 
@@ -30,11 +29,6 @@ pub(super) struct Log {
     pub count: Option<u8>,
 }
 
-/// The name of each value of a byte that holds a task's type.
-pub(super) fn type_names(names: Names, texts: &Texts) -> Vec<Text> {
-    (0..=u8::MAX).map(|code| texts.intern(&names.or_number(code.into()))).collect()
-}
-
 /// Describes the jumps of the rolling count, the only trace of a task that lost both of its logs.
 /// Only the 64-byte STARS log is known never to jump otherwise.
 pub(super) fn count_jumps(logs: &[Log]) -> Option<String> {
@@ -48,7 +42,7 @@ pub(super) fn count_jumps(logs: &[Log]) -> Option<String> {
 pub(super) fn pair(mut logs: Vec<Log>, device: &Device, account: &Account) -> Vec<Task> {
     let before = logs.len();
     logs.retain(|log| log.edge.is_none() || device.is_plausible(log.time));
-    account.lose(before - logs.len(), "with an impossible time");
+    account.leave_out(before - logs.len(), LeftOut::IMPOSSIBLE_TIME);
     sort_by_key(&mut logs, &|log| (log.time, log.edge, log.key.context().is_some()));
 
     let mut tasks: Vec<Task> = Vec::with_capacity(logs.len() / 2 + 1);
@@ -84,9 +78,9 @@ pub(super) fn pair(mut logs: Vec<Log>, device: &Device, account: &Account) -> Ve
     report_orphan_ends(&orphan_ends, &tasks, account);
     report_unfinished(&tasks, account);
     let early = tasks.iter().take_while(|task| task.start < device.start_ns);
-    account.skip(
+    account.leave_out(
         2 * early.filter(|task| (UNFINISHED + 1..device.start_ns).contains(&task.end)).count(),
-        "from before the recording began",
+        LeftOut::TOO_EARLY,
     );
     tasks.retain(|task| task.end >= device.start_ns);
     tasks

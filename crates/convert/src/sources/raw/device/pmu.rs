@@ -1,13 +1,13 @@
 //! Each chip's PMU records to the counters of each task.
 
-use npulake_format::device::{Core, HwtsPmu, STREAM_BITS, StarsPmu, StarsPmuV6, TsCounters, TsRecord};
+use npulake_format::device::{Core, HwtsPmu, StarsPmu, StarsPmuV6, TsCounters, TsRecord};
 use npulake_format::{FromBytes, Scheduler};
 use npulake_schemas::Texts;
 
 use super::firmware::each_310_record;
 use super::{Counters, Runs, Turns};
 use crate::activity::{Activity, Id, Task, TaskKey};
-use crate::diagnostics::Account;
+use crate::diagnostics::{Account, LeftOut};
 use crate::sorting::sort_by_key;
 use crate::sources::raw::Device;
 use crate::sources::raw::stream::Piece;
@@ -90,9 +90,9 @@ fn read_950(device: &Device, tasks: &[Task]) -> Vec<Reading> {
     let (stream, runs) = (device.stream(StarsPmu::STREAM), Runs::new(device, tasks));
     stream.records(|record: &StarsPmuV6| {
         let blocks = blocks_in(record.header.function(), StarsPmuV6::KERNEL, &stream.account).filter(|&it| it == 0)?;
-        let span = device.span(record.start_tick, record.end_tick, &stream.account)?;
-        let timing = Timing::Lasted(span.end() - span.start());
-        let task = logged(runs.find(TaskKey::of_wide_id(record.task), span), &stream.account)?;
+        let run =
+            runs.locate(TaskKey::of_wide_id(record.task), [record.start_tick, record.end_tick], &stream.account)?;
+        let (task, timing) = (logged(run.task, &stream.account)?, Timing::Lasted(run.duration_ns));
         Some(Reading {
             task,
             core: record.core(),
@@ -105,7 +105,7 @@ fn read_950(device: &Device, tasks: &[Task]) -> Vec<Reading> {
 
 fn read_hwts(device: &Device, stem: &str) -> Vec<(TaskKey, Counters)> {
     device.stream(stem).records(|record: &HwtsPmu| {
-        let key = TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None);
+        let key = TaskKey::of_short_ids(record.stream, record.task);
         Some((key, Counters::new(record.cycles, record.counters)))
     })
 }
@@ -114,7 +114,7 @@ fn read_310(device: &Device) -> Vec<(TaskKey, Counters)> {
     let mut records = Vec::new();
     each_310_record(device, |tag, bytes| {
         if let (TsCounters::TAG, Ok((record, _))) = (tag, TsCounters::ref_from_prefix(bytes)) {
-            let key = TaskKey::new(record.stream & STREAM_BITS, record.task.into(), None);
+            let key = TaskKey::of_short_ids(record.stream, record.task);
             records.push((key, Counters::new(record.cycles, record.counters)));
         }
     });
@@ -151,6 +151,5 @@ fn blocks_in(function: u8, kernel: u8, account: &Account) -> Option<u32> {
 
 #[inline]
 fn logged(task: Option<Id<Task>>, account: &Account) -> Option<Id<Task>> {
-    account.skip(usize::from(task.is_none()), "of a task that is not in the task log");
-    task
+    account.require(task, LeftOut::UNLOGGED_TASK)
 }

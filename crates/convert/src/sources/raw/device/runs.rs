@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
-use npulake_format::device::IdWords;
 use npulake_schemas::Texts;
 
 use crate::activity::{Activity, Id, Task, TaskKey};
@@ -20,6 +19,16 @@ pub(crate) struct Runs<'a> {
     order: OnceLock<Vec<(TaskKey, Id<Task>)>>,
 }
 
+/// When a record's work ran, and as a part of which task.
+pub(crate) struct Located {
+    pub start_ns: i64,
+    pub end_ns: i64,
+    pub duration_ns: i64,
+    pub task: Option<Id<Task>>,
+    /// The task's stream, or else the one that the record names.
+    pub stream_id: Option<i32>,
+}
+
 impl<'a> Runs<'a> {
     pub fn new(device: &'a Device, tasks: &'a [Task]) -> Self {
         Self { device, tasks, order: OnceLock::new() }
@@ -28,7 +37,7 @@ impl<'a> Runs<'a> {
     fn order(&self) -> &[(TaskKey, Id<Task>)] {
         self.order.get_or_init(|| {
             let own = Id::enumerate(self.tasks).filter(|(_, task)| task.device == self.device.id);
-            let mut order: Vec<_> = own.map(|(id, task)| (as_recorded(self.device, task.key), id)).collect();
+            let mut order: Vec<_> = own.map(|(id, task)| (self.device.as_recorded(task.key), id)).collect();
             // Not in parallel: a thread that helped could come back here, and wait for itself.
             order.sort_unstable();
             order
@@ -37,17 +46,26 @@ impl<'a> Runs<'a> {
 
     /// The last run with a key that overlaps a span of time.
     pub fn find(&self, key: TaskKey, span: RangeInclusive<i64>) -> Option<Id<Task>> {
-        let (key, order) = (as_recorded(self.device, key), self.order());
+        let (key, order) = (self.device.as_recorded(key), self.order());
         let started = order
             .partition_point(|&(other, task)| other < key || other == key && self.tasks[task].start <= *span.end());
         Some(order[started.checked_sub(1)?].1).filter(|&task| self.holds(task, key, span))
+    }
+
+    /// Places a record that has a start tick and an end tick. If they are impossible, it is lost.
+    pub fn locate(&self, key: TaskKey, ticks: [u64; 2], account: &Account) -> Option<Located> {
+        let [start_ns, end_ns] = ticks.map(|tick| self.device.ticks.ns(tick));
+        let duration_ns = self.device.span_ns(start_ns, end_ns, account)?;
+        let task = self.find(key, start_ns..=end_ns);
+        let stream_id = task.map_or(key, |task| self.tasks[task].key).stream().map(i32::from);
+        Some(Located { start_ns, end_ns, duration_ns, task, stream_id })
     }
 
     /// Whether a run has this key and overlaps this span.
     #[inline]
     pub fn holds(&self, task: Id<Task>, key: TaskKey, span: RangeInclusive<i64>) -> bool {
         let task = &self.tasks[task];
-        as_recorded(self.device, task.key) == key && task.start <= *span.end() && *span.start() <= task.end
+        self.device.as_recorded(task.key) == key && task.start <= *span.end() && *span.start() <= task.end
     }
 }
 
@@ -60,7 +78,7 @@ impl Turns {
         let mut turns: HashMap<_, VecDeque<_>> = HashMap::default();
         for (id, task, _) in activity.kernels() {
             if task.device == device.id && task.runtime_type != on_ai_cpu {
-                turns.entry(as_recorded(device, task.key.whole())).or_default().push_back(id);
+                turns.entry(device.as_recorded(task.key.whole())).or_default().push_back(id);
             }
         }
         Self(turns)
@@ -68,30 +86,5 @@ impl Turns {
 
     pub fn take(&mut self, key: TaskKey) -> Option<Id<Task>> {
         self.0.get_mut(&key)?.pop_front()
-    }
-}
-
-/// A task's key as the device's records have it.
-#[inline]
-pub(super) fn as_recorded(device: &Device, key: TaskKey) -> TaskKey {
-    if device.chip.has_wide_task_ids() { key.without_stream() } else { key }
-}
-
-impl Device {
-    /// The time between two ticks of a record. If there is no such time, the record is lost.
-    pub fn span(&self, start_tick: u64, end_tick: u64, account: &Account) -> Option<RangeInclusive<i64>> {
-        let (start, end) = (self.ticks.ns(start_tick), self.ticks.ns(end_tick));
-        let is_sound = start <= end && self.is_plausible(start) && self.is_plausible(end);
-        account.lose(usize::from(!is_sound), "with an impossible time");
-        is_sound.then_some(start..=end)
-    }
-
-    /// The key of the task that a record names in these words.
-    pub fn key_of(&self, ids: IdWords) -> TaskKey {
-        if self.chip.has_wide_task_ids() {
-            return TaskKey::of_wide_id(u32::from(ids.second) << 16 | u32::from(ids.first));
-        }
-        let (stream, task) = ids.unpack(self.id_mode);
-        TaskKey::new(stream, task.into(), None)
     }
 }

@@ -5,22 +5,22 @@ use npulake_format::device::{CONTEXT_TYPES, SQE_TYPES, SQE_TYPES_V6, StarsHeader
 use npulake_format::host::TaskTrack;
 use npulake_schemas::Texts;
 
-use super::pairing::{Edge, Log, count_jumps, pair, type_names};
+use super::pairing::{Edge, Log, count_jumps, pair};
 use crate::activity::{Task, TaskKey};
+use crate::codes::Codes;
 use crate::diagnostics::Account;
 use crate::sources::raw::{Device, Directory};
 
 /// The 910B and the 310B.
 pub(super) fn read_tasks(device: &Device, texts: &Texts) -> Vec<Task> {
-    let (sqe_types, context_types) = (type_names(SQE_TYPES, texts), type_names(CONTEXT_TYPES, texts));
+    let (sqe_types, context_types) = (Codes::new(SQE_TYPES, texts), Codes::new(CONTEXT_TYPES, texts));
     let stream = device.stream(StarsLog::STREAM);
     let logs = stream.records(|record: &StarsLog| {
-        let whole = (None, sqe_types[usize::from(record.header.high_field())]);
-        let context = (Some(record.context), context_types[usize::from(record.context_type)]);
-        let (edge, (context, hardware_type)) = match record.header.function() {
-            StarsLog::CONTEXT_START => (Some(Edge::Start), context),
-            StarsLog::CONTEXT_END => (Some(Edge::End), context),
-            _ => (task_edge(record.header, &stream.account), whole),
+        let of_context = |edge| (Some(edge), Some(record.context), context_types.or_number(record.context_type));
+        let (edge, context, hardware_type) = match record.header.function() {
+            StarsLog::CONTEXT_START => of_context(Edge::Start),
+            StarsLog::CONTEXT_END => of_context(Edge::End),
+            _ => (task_edge(record.header, &stream.account), None, sqe_types.or_number(record.header.high_field())),
         };
         let (stream_id, task) = record.stream_and_task(device.id_mode);
         let key = TaskKey::new(stream_id, task.into(), context);
@@ -38,7 +38,7 @@ pub(super) fn read_wide_tasks(device: &Device, host: &Directory, texts: &Texts) 
     };
     let streams: HashMap<u32, u16> = host.stream(TaskTrack::STREAM).records(stream_of_task).into_iter().collect();
 
-    let sqe_types = type_names(SQE_TYPES_V6, texts);
+    let sqe_types = Codes::new(SQE_TYPES_V6, texts);
     let stream = device.stream(StarsLog::STREAM);
     let logs = stream.records(|&StarsLogV6 { header, task, tick, .. }| {
         let edge = match header.function() {
@@ -51,7 +51,7 @@ pub(super) fn read_wide_tasks(device: &Device, host: &Directory, texts: &Texts) 
             _ => task_edge(header, &stream.account),
         };
         let key = streams.get(&task).map_or(TaskKey::of_wide_id(task), |&stream| TaskKey::new(stream, task, None));
-        let hardware_type = sqe_types[usize::from(header.high_field())];
+        let hardware_type = sqe_types.or_number(header.high_field());
         Some(Log { time: device.ticks.ns(tick), key, hardware_type, edge, count: count(header) })
     });
     count_jumps(&logs).into_iter().for_each(|jumps| stream.account.remark(jumps));

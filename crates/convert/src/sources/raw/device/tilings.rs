@@ -14,7 +14,7 @@ pub(super) fn apply(device: &Device, tilings: &[Tiling], activity: &mut Activity
     let Activity { tasks, operators, .. } = activity;
     let mut tiled: HashMap<Operator, Id<Operator>> = HashMap::default();
     for task in tasks.iter_mut().filter(|task| task.device == device.id) {
-        let run = (super::runs::as_recorded(device, task.key.whole()), task.batch);
+        let run = (device.as_recorded(task.key.whole()), task.batch);
         let later = tilings.partition_point(|it| ((it.key, it.batch), it.time) < (run, task.end));
         let around = tilings[later.saturating_sub(1)..].iter().take(2).filter(|it| (it.key, it.batch) == run);
         let nearest = around.min_by_key(|it| it.time.abs_diff(it.time.clamp(task.start, task.end)));

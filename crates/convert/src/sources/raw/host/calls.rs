@@ -1,14 +1,14 @@
 //! `api_event.data` to calls.
 
-use std::sync::{Mutex, PoisonError};
-
 use foldhash::HashMap;
 use npulake_format::host::{ACL_FAMILIES, ApiRecord, Level};
-use npulake_schemas::{Text, Texts};
+use npulake_schemas::Texts;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::activity::{Call, sort_calls};
-use crate::diagnostics::Account;
+use crate::codes::Codes;
+use crate::diagnostics::{Account, LeftOut};
 use crate::sources::raw::stream::Piece;
 use crate::sources::raw::{Directory, Recording};
 
@@ -16,20 +16,20 @@ use crate::sources::raw::{Directory, Recording};
 /// tick inside their launch, and rounding to nanoseconds could move them out of it.
 pub(in crate::sources::raw) fn read_calls(recording: &Recording, texts: &Texts) -> Vec<Call> {
     let stream = recording.host.stream(ApiRecord::STREAM);
-    let families = ACL_FAMILIES.entries().map(|(family, name)| (family, texts.intern(name))).collect();
+    let families = Codes::new(ACL_FAMILIES, texts);
     let decoder = Decoder { recording, texts, families, account: &stream.account };
 
     let events = Mutex::new(Vec::new());
     let mut calls = stream.pieces(|piece: &Piece<ApiRecord>, calls| {
         for record in piece.records() {
             if record.is_event() {
-                events.lock().unwrap_or_else(PoisonError::into_inner).push(*record);
+                events.lock().push(*record);
             } else {
                 calls.extend(decoder.call(record));
             }
         }
     });
-    let events = events.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let events = events.into_inner();
     calls.extend(pair(events, &stream.account).iter().filter_map(|record| decoder.call(record)));
 
     sort_calls(&mut calls);
@@ -53,13 +53,13 @@ pub(in crate::sources::raw) fn to_unix_time(calls: &mut [Call], host: &Directory
         call.is_early = call.end < host.start_ns && loads.get(&call.thread).is_none_or(|&end| end < call.end);
         early += usize::from(call.is_early);
     }
-    host.stream(ApiRecord::STREAM).account.skip(early, "from before the recording began");
+    host.stream(ApiRecord::STREAM).account.leave_out(early, LeftOut::TOO_EARLY);
 }
 
 struct Decoder<'a> {
     recording: &'a Recording,
     texts: &'a Texts,
-    families: HashMap<u32, Text>,
+    families: Codes<'a>,
     account: &'a Account,
 }
 
@@ -72,15 +72,15 @@ impl Decoder<'_> {
             self.account.skip(1, "of a call in which profiling started");
             return None;
         }
-        if end < begin || !host.is_plausible(host.stamps.ns(begin)) || !host.is_plausible(host.stamps.ns(end)) {
-            self.account.lose(1, "with an impossible time");
+        if end < begin || !host.is_plausible_span(host.stamps.ns(begin), host.stamps.ns(end)) {
+            self.account.leave_out(1, LeftOut::IMPOSSIBLE_TIME);
             return None;
         }
         let type_name = dictionary.type_name(level, kind, self.texts);
         let call = Call::new(begin as i64, end as i64, thread, level, type_name);
         let hashed = || dictionary.text(item, self.texts);
         Some(match level {
-            Level::ACL => Call { family: self.families.get(&(kind >> 16)).copied(), item: hashed(), ..call },
+            Level::ACL => Call { family: self.families.get(kind >> 16), item: hashed(), ..call },
             Level::MODEL => Call { item: Some(self.texts.intern(&item.to_string())), ..call },
             Level::COMMUNICATION => {
                 Call { name: hashed().unwrap_or(type_name), family: Some(type_name), item: hashed(), ..call }

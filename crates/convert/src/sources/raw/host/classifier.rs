@@ -1,7 +1,7 @@
 //! Decides what a launched task computes, if anything.
 
 use itertools::Itertools;
-use npulake_format::host::{Level, TaskTrack};
+use npulake_format::host::{Level, TaskTrack, core_type_of};
 use npulake_schemas::{Text, Texts};
 
 use super::CallTree;
@@ -25,15 +25,11 @@ enum KernelKind {
 
 impl KernelKind {
     fn of(runtime_type: &str) -> Option<Self> {
-        Some(match runtime_type {
-            "KERNEL_AICORE" => Self::AiCore("AI_CORE"),
-            "KERNEL_AIVEC" | "KERNEL_SIMT" => Self::AiCore("AI_VECTOR_CORE"),
-            "KERNEL_MIX_AIC" => Self::AiCore("MIX_AIC"),
-            "KERNEL_MIX_AIV" => Self::AiCore("MIX_AIV"),
-            "KERNEL_AICPU" => Self::AiCpu,
-            "FFTS_PLUS" => Self::FftsPlus,
-            "STARS_COMMON" => Self::Other,
-            other => other.starts_with("KERNEL").then_some(Self::Other)?,
+        Some(match (core_type_of(runtime_type), runtime_type) {
+            (Some("AI_CPU"), _) => Self::AiCpu,
+            (Some(core_type), _) => Self::AiCore(core_type),
+            (None, "FFTS_PLUS") => Self::FftsPlus,
+            (None, other) => (other == "STARS_COMMON" || other.starts_with("KERNEL")).then_some(Self::Other)?,
         })
     }
 }

@@ -1,6 +1,5 @@
 //! What the host says about the operator of each launch.
 
-use foldhash::HashMap;
 use npulake_format::host::{CORE_TYPES, ContextIds, Header, Level, NodeAttributes, NodeInfo, TensorInfo};
 use npulake_schemas::{Text, Texts};
 
@@ -8,7 +7,8 @@ use super::CallTree;
 use super::call_tree::Attached;
 use super::tensors::{Signature, Signatures};
 use crate::activity::{Call, Id, Operator};
-use crate::diagnostics::Account;
+use crate::codes::Codes;
+use crate::diagnostics::{Account, LeftOut};
 use crate::sources::raw::Recording;
 use crate::sources::raw::stream::Piece;
 
@@ -37,8 +37,7 @@ impl Descriptions {
         let text = |hash: u64| dictionary.text(hash, texts);
         let outer_launch = |header: Header, account: &Account| owned(tree.around(header).outer_node, account);
 
-        let core_types: HashMap<u32, Text> =
-            CORE_TYPES.entries().map(|(code, name)| (code, texts.intern(name))).collect();
+        let core_types = Codes::new(CORE_TYPES, texts);
         let stream = host.stream(NodeInfo::STREAM);
         let basics = stream.pieces(|piece: &Piece<NodeInfo>, basics| {
             basics.extend(piece.records().filter_map(|info| {
@@ -46,10 +45,7 @@ impl Descriptions {
                 let operator = Operator {
                     name: text(info.name),
                     op_type: text(info.op_type),
-                    core_type: core_types
-                        .get(&core_type)
-                        .copied()
-                        .or_else(|| Some(texts.intern(&core_type.to_string()))),
+                    core_type: Some(core_types.or_number(core_type)),
                     is_static: Some(piece.is_unaging),
                     hf32_eligible: Some(info.flags != 0),
                     block_count: Some(block_count.into()),
@@ -106,6 +102,5 @@ impl Descriptions {
 }
 
 fn owned(launch: Option<Id<Call>>, account: &Account) -> Option<Id<Call>> {
-    account.skip(usize::from(launch.is_none()), "outside every recorded launch");
-    launch
+    account.require(launch, LeftOut::Skipped("outside every recorded launch"))
 }

@@ -1,10 +1,9 @@
 //! `task_track` to launches: the tasks that the host put on streams, each with its operator.
 
-use std::sync::{Mutex, PoisonError};
-
 use foldhash::HashMap;
 use npulake_format::host::TaskTrack;
 use npulake_schemas::{Text, Texts};
+use parking_lot::Mutex;
 
 use super::CallTree;
 use super::captured::CapturedGraphs;
@@ -84,7 +83,7 @@ impl Launches {
                             number: track.batch,
                             task: track.task,
                         };
-                        flips.lock().unwrap_or_else(PoisonError::into_inner).push(flip);
+                        flips.lock().push(flip);
                     }
                     (Some(device), _) => {
                         let (launch, work) = classifier.launch(device, track);
@@ -99,7 +98,7 @@ impl Launches {
 
         sort_by_key(&mut all, &|launch| launch.stamp);
         if recording.has_flips {
-            let mut flips = Flips::new(flips.into_inner().unwrap_or_else(PoisonError::into_inner));
+            let mut flips = Flips::new(flips.into_inner());
             for launch in all.iter_mut().rev() {
                 launch.batch = flips.batch_going_back(launch.device, launch.key, launch.stamp as i64);
             }

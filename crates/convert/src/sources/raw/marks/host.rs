@@ -1,9 +1,9 @@
 //! msproftx and mstx on the host.
 
-use foldhash::HashMap;
 use npulake_format::marks::MarkRecord;
 use npulake_schemas::{Marker, Texts};
 
+use crate::codes::Codes;
 use crate::sorting::sort_by_key;
 use crate::sources::raw::Recording;
 
@@ -14,7 +14,7 @@ pub(super) fn read(recording: &Recording, texts: &Texts) -> Vec<Marker> {
     let mut order: Vec<&MarkRecord> = records.iter().collect();
     sort_by_key(&mut order, &|record| record.mstx_id().map(|id| (id, record.segment)));
 
-    let kinds: HashMap<_, _> = MarkRecord::KINDS.entries().map(|(kind, name)| (kind, texts.intern(name))).collect();
+    let kinds = Codes::new(MarkRecord::KINDS, texts);
     let mut message = Vec::new();
     let marker = |segments: &[&MarkRecord]| {
         let first = segments.first()?;
@@ -32,7 +32,7 @@ pub(super) fn read(recording: &Recording, texts: &Texts) -> Vec<Marker> {
             process_id: Some(first.process.into()),
             thread_id: Some(first.thread.into()),
             name: texts.intern(&String::from_utf8_lossy(&message)),
-            kind: kinds.get(&{ first.kind }).copied(),
+            kind: kinds.get(first.kind),
             ..Marker::default()
         };
         Some(match first.mstx_id() {

@@ -6,11 +6,11 @@ mod iterations;
 mod regroup;
 mod steps;
 
-use foldhash::HashMap;
-use npulake_format::device::{TsHeader, TsRecord};
-use npulake_format::marks::{QueueStepRecord, StepPoint, StepTag, has_range_tag};
-use npulake_format::{Chip, FromBytes};
+use npulake_format::aicpu::{AicpuRecord, Report};
+use npulake_format::device::TsRecord;
+use npulake_format::marks::{StepPoint, StepTag, has_range_tag};
 
+use super::device::firmware_records;
 use super::{Device, Recording, Stream};
 use crate::activity::Activity;
 use crate::diagnostics::Account;
@@ -24,14 +24,6 @@ pub(super) fn read(recording: &Recording, activity: &mut Activity, out: &Output)
         read_step_trace(device, activity);
     }
     activity.markers = host::read(recording, &out.texts);
-
-    // The device repeats only the id of a mark.
-    let on_host: HashMap<_, _> = activity.markers.iter().map(|marker| (marker.marker_id, marker)).collect();
-    for marker in &mut activity.device_markers {
-        if let Some(host) = on_host.get(&marker.marker_id) {
-            (marker.name, marker.domain) = (Some(host.name), host.domain);
-        }
-    }
 }
 
 /// What turns the points of one device into rows.
@@ -48,21 +40,17 @@ impl Trace {
 }
 
 fn read_step_trace(device: &Device, activity: &mut Activity) {
-    let (scheduler, queues) = (device.stream(TsRecord::STREAM), device.stream(QueueStepRecord::STREAM));
+    let (scheduler, queues) = (device.stream(TsRecord::STREAM), device.stream(AicpuRecord::STREAM));
     let plausible = |point: StepPoint, stream: &Stream| {
         device.checked_ns(device.ticks.ns(point.tick), &stream.account).and(Some(point))
     };
     let point = |record: &TsRecord| plausible(StepPoint::of(record, device.chip, device.id_mode)?, scheduler);
-    let mut points = Vec::new();
-    if device.chip == Chip::ASCEND_310 {
-        scheduler.variable_records(TsHeader::MAX_RECORD_BYTES, TsHeader::size_of_record, |bytes| {
-            points.extend(TsRecord::ref_from_prefix(bytes).ok().and_then(|(record, _)| point(record)));
-        });
-    } else {
-        points = scheduler.records(point);
-    }
+    let mut points = firmware_records(device, point, || {});
     let account = if points.is_empty() { &queues.account } else { &scheduler.account };
-    points.extend(queues.records(|record: &QueueStepRecord| plausible(record.point()?, queues)));
+    points.extend(queues.records(|record: &AicpuRecord| match record.report()? {
+        Report::ModelStep(step) => plausible(step.point(), queues),
+        _ => None,
+    }));
 
     let found = points.len();
     sort_by_key(&mut points, &|point| point.tick);

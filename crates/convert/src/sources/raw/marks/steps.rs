@@ -17,20 +17,17 @@ pub(super) fn add(mut of_graphs: Vec<StepPoint>, of_user: Vec<StepPoint>, trace:
     let user_steps = user_steps(of_user, trace);
     measure_input_waits(&mut runs, &user_steps);
 
-    let step = |source, step_id, start_ns, end_ns| Step {
-        device_id: Some(trace.device_id),
-        step_id,
-        source,
-        start_ns,
-        end_ns,
-        is_host_range: false,
+    let step = |&StepMark { device_id, kind, step_id, start_ns, end_ns, .. }| {
+        Some(Step {
+            device_id: Some(device_id),
+            step_id: step_id?,
+            source: kind,
+            start_ns,
+            end_ns,
+            is_host_range: false,
+        })
     };
-    // Every graph counts from 1. The one that trains runs more often than those that set it up.
-    let by_graph = runs.chunk_by(|a, b| a.model_id == b.model_id);
-    let training = by_graph.max_by_key(|runs| (runs.len(), runs.iter().map(|run| run.duration_ns).max()));
-    let training = training.unwrap_or_default().iter();
-    activity.steps.extend(training.map(|it| step("graph_iteration", it.iteration_id, it.start_ns, it.end_ns)));
-    activity.steps.extend(user_steps.iter().filter_map(|it| Some(step(it.kind, it.step_id?, it.start_ns, it.end_ns))));
+    activity.steps.extend(user_steps.iter().filter_map(step));
     activity.iterations.extend(runs);
     activity.step_marks.extend(user_steps);
 }
@@ -121,7 +118,7 @@ pub(super) mod tests {
             let activity = read(points(&tags), vec![]);
             prop_assert!(activity.iterations.iter().all(|it| it.duration_ns >= 0));
             prop_assert!(activity.step_marks.iter().all(|it| it.duration_ns >= 0));
-            prop_assert!(activity.steps.iter().map(|step| step.step_id).all_unique());
+            prop_assert!(activity.iterations.iter().map(|it| it.iteration_id).all_unique());
         }
     }
 }

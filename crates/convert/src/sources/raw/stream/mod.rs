@@ -15,7 +15,7 @@ use npulake_format::metadata::declared_size;
 
 pub(crate) use self::records::Piece;
 use crate::diagnostics::{Account, Ledger};
-use crate::discover::{Folder, name_of};
+use crate::folder::{Folder, name_of};
 use crate::small_file;
 
 /// The collector cuts slices at 2 MiB. Larger ones are read in parts.

@@ -100,8 +100,7 @@ impl Collectives {
 fn group_in_name(thread: &str, texts: &Texts) -> Option<CommGroup> {
     let name = thread.strip_prefix("Group ")?.strip_suffix(" Communication")?;
     let name = Some(name.trim_end_matches(" Aicpu")).filter(|name| name.parse::<u16>().is_err() && *name != "N/A")?;
-    let (group_id, group_name) = group_of(texts.intern(name), texts);
-    Some(CommGroup { group_id, group_name, ..CommGroup::default() })
+    Some(group_of(texts.intern(name), texts))
 }
 
 /// The position of the operator that a step is part of. A step on a side stream can start before it.

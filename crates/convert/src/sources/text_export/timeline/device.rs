@@ -1,15 +1,15 @@
 //! The Ascend Hardware process: tasks, markers and the iterations of graphs.
 
-use itertools::Itertools;
 use npulake_format::exported::Scalar;
-use npulake_schemas::{DeviceMarker, Iteration, Step, Text, Texts};
+use npulake_schemas::{DeviceMarker, Iteration, Text, Texts};
 
 use super::flows::Launches;
 use super::tracks::{Track, Tracks};
 use super::{Span, Words};
 use crate::activity::{Id, MemoryCopy, Task, TaskKey};
-use crate::sources::exported::{known, plausible, sort_tasks, task_key};
+use crate::sources::exported::{known, sort_tasks, task_key};
 use crate::sources::text_export::work::Work;
+use crate::sources::times::plausible;
 
 #[derive(Default)]
 pub(super) struct DeviceSide {
@@ -110,21 +110,5 @@ impl DeviceSide {
             Iteration { device_id: tracks.device(track).into(), model_id, ..iteration }
         };
         activity.iterations = self.iterations.into_iter().map(iteration).collect();
-        activity.steps = training_steps(&activity.iterations);
     }
-}
-
-/// The iterations of the graph that ran most often, which is the one that trains.
-fn training_steps(iterations: &[Iteration]) -> Vec<Step> {
-    let graphs = iterations.iter().into_group_map_by(|it| it.model_id).into_iter();
-    let training = graphs.max_by_key(|(model, runs)| (runs.len(), runs.iter().map(|it| it.duration_ns).max(), *model));
-    let step = |&Iteration { device_id, iteration_id, start_ns, end_ns, .. }| Step {
-        device_id: Some(device_id),
-        step_id: iteration_id,
-        source: "graph_iteration",
-        start_ns,
-        end_ns,
-        is_host_range: false,
-    };
-    training.into_iter().flat_map(|(_, runs)| runs).map(step).collect()
 }

@@ -8,7 +8,7 @@ use npulake_schemas::{Marker, Text};
 use super::tracks::Tracks;
 use super::{Span, Words};
 use crate::activity::{Activity, Call, PythonCall, PythonKind, TorchOp};
-use crate::sources::exported::{Calls, Framework, known, one_line, python_kind, queue_visit};
+use crate::sources::exported::{Calls, Framework, known, one_line, queue_visit};
 
 #[derive(Default)]
 pub(super) struct HostSide {
@@ -55,7 +55,7 @@ impl HostSide {
                 });
             }
             "python_function" => {
-                let (kind, name) = (python_kind(&event.name), words.name(span));
+                let (kind, name) = (PythonKind::of_name(&event.name), words.name(span));
                 self.framework.python_calls.push(PythonCall { thread: track.thread, kind, name, ..call });
             }
             "GC" => self.framework.python_calls.push(PythonCall {

@@ -22,7 +22,8 @@ use self::tracks::{Track, Tracks};
 use super::files::Files;
 use super::work::Work;
 use crate::output::Output;
-use crate::sources::exported::{Framework, Gaps, instant, is_known, span};
+use crate::sources::exported::{Framework, Gaps, is_known};
+use crate::sources::times::{instant, span};
 
 /// The year 2001. In mid-2023, times counted from the machine's start.
 const MIN_UNIX_NS: i64 = 1_000_000_000_000_000_000;

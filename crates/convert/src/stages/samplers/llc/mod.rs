@@ -7,7 +7,8 @@ use npulake_format::samplers::{LlcEvents, LlcRecord, LlcRecordV2, has_version_2}
 use npulake_schemas::LlcSample;
 
 use super::intervals::Place;
-use super::sampler::{Decoded, LeftOut, Sampler, amount, id};
+use super::sampler::{Sampler, amount, id};
+use crate::diagnostics::{Decoded, LeftOut};
 use crate::output::Output;
 use crate::sorting::sort_by_key;
 use crate::sources::raw::Device;

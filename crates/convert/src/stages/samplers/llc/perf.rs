@@ -5,10 +5,11 @@ use npulake_format::samplers::{LlcRecord, PerfLine};
 use npulake_schemas::LlcCapacitySample;
 
 use super::{Sums, write_sums};
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sources::raw::Device;
 use crate::stages::samplers::direction;
-use crate::stages::samplers::sampler::{LeftOut, Sampler, UNREADABLE, amount, id};
+use crate::stages::samplers::sampler::{Sampler, amount, id};
 
 /// The events of each direction: two kinds of access, and the hits among both.
 const ACCESS_EVENTS: [&str; 3] = ["allocate", "noallocate", "hit"];
@@ -22,10 +23,10 @@ struct Count {
 
 pub(super) fn write(sampler: &Sampler, out: &Output) {
     let lines = sampler.lines(|line| {
-        let line = PerfLine::parse(line).ok_or(UNREADABLE)?;
+        let line = PerfLine::parse(line).ok_or(LeftOut::GARBLED)?;
         let (time_ns, count) = (sampler.time(line.time)?, amount(line.count)?);
         if let Some(core) = line.event.strip_prefix("dsid") {
-            let core_id = id(core.parse().map_err(|_| UNREADABLE)?)?;
+            let core_id = id(core.parse().map_err(|_| LeftOut::GARBLED)?)?;
             return Ok(Either::Left(LlcCapacitySample {
                 device_id: sampler.device_id,
                 time_ns,

@@ -4,8 +4,8 @@ use npulake_format::samplers::{AccPmuRecord, DieTransferRecord, LinkTransferReco
 use npulake_schemas::{AccPmuSample, ChipTransferSample, SocBandwidthSample};
 
 use super::Samples;
+use crate::diagnostics::{Decoded, LeftOut};
 use crate::output::Output;
-use crate::stages::samplers::sampler::{Decoded, IMPOSSIBLE_VALUE, LeftOut};
 
 pub(super) fn write_accelerators(samples: &Samples, out: &Output) {
     out.extend(samples.decode(|time_ns, record: &AccPmuRecord| {
@@ -53,6 +53,6 @@ pub(super) fn write_transfers(samples: &Samples, out: &Output) {
 fn level(value: u64) -> Decoded<i64> {
     match value {
         u64::MAX => Err(LeftOut::Skipped("without a measurement")),
-        _ => value.try_into().map_err(|_| IMPOSSIBLE_VALUE),
+        _ => value.try_into().map_err(|_| LeftOut::IMPOSSIBLE_VALUE),
     }
 }

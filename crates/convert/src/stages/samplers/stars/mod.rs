@@ -10,8 +10,8 @@ use npulake_format::device::StarsLog;
 use npulake_format::samplers::{StarsKind, StarsSample};
 
 use self::qos::Qos;
-use super::sampler::{Decoded, LeftOut, Sampler};
-use crate::activity::Activity;
+use super::sampler::Sampler;
+use crate::diagnostics::{Decoded, LeftOut};
 use crate::output::Output;
 use crate::sources::raw::{Device, Recording};
 
@@ -23,7 +23,7 @@ struct Samples<'a> {
     all: Vec<(i64, StarsSample)>,
 }
 
-pub(crate) fn write(recording: &Recording, _: &Activity, out: &Output) {
+pub(crate) fn write(recording: &Recording, out: &Output) {
     let mut qos = Qos::default();
     for samples in recording.devices.iter().map(Samples::read) {
         levels::write_accelerators(&samples, out);
@@ -41,7 +41,7 @@ impl<'a> Samples<'a> {
         let sampler = Sampler::new(device, StarsSample::STREAM, device.ticks);
         let mut all = sampler.records(|sample: &StarsSample| match sample.header.function() {
             kind if StarsSample::DECODED.contains(&kind) => Ok((sampler.time(sample.tick)?, *sample)),
-            _ if sample.header.is_sample() => Err(LeftOut::Skipped("of a type that is not decoded")),
+            _ if sample.header.is_sample() => Err(LeftOut::UNKNOWN_TYPE),
             _ => Err(LeftOut::Lost("of an unknown type")),
         });
         if device.chip.scheduler() == Some(Scheduler::Stars) {

@@ -4,10 +4,11 @@ use npulake_format::samplers::{QosRecord, StarsQosRecord};
 use npulake_schemas::{QosSample, Text};
 
 use super::Samples;
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::sorting::sort_by_key;
 use crate::stages::samplers::MIB;
-use crate::stages::samplers::sampler::{LeftOut, Sampler};
+use crate::stages::samplers::sampler::Sampler;
 
 /// The most classes of traffic that a record has room for.
 const MAX_CLASSES: usize = 10;

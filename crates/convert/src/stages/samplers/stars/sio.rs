@@ -4,9 +4,9 @@ use npulake_format::samplers::{SioRecord, SioRecordV6};
 use npulake_schemas::SioSample;
 
 use super::Samples;
+use crate::diagnostics::LeftOut;
 use crate::output::Output;
 use crate::stages::samplers::intervals::Place;
-use crate::stages::samplers::sampler::LeftOut;
 
 struct Moved {
     time_ns: i64,

@@ -11,6 +11,7 @@ use super::super::aicpu_reports::{Reports, TaskReport};
 use super::super::details::Details;
 use super::super::host_records::FedGroup;
 use crate::activity::{Id, Task, TaskKey};
+use crate::diagnostics::LeftOut;
 use crate::sorting::sort_by_key;
 use crate::sources::raw::Device;
 
@@ -60,7 +61,7 @@ impl<'a> FedTasks<'a> {
             }
         }
         let unused = reports.tasks.len() - this.entries.iter().filter(|entry| entry.report.is_some()).count();
-        device.stream(AicpuRecord::STREAM).account.skip(unused, "of a task that is not in the task log");
+        device.stream(AicpuRecord::STREAM).account.leave_out(unused, LeftOut::UNLOGGED_TASK);
         this
     }
 

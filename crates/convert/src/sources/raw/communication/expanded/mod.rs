@@ -13,7 +13,8 @@ use self::fed_tasks::FedTasks;
 use self::kernels::Expansion;
 use super::aicpu_reports::Reports;
 use super::host_records::FedGroup;
-use super::{Draft, Launched, callers, timed};
+use super::{Draft, Launched, callers};
+use crate::activity::collective::run_by;
 use crate::activity::{Activity, Task};
 use crate::sources::raw::Device;
 
@@ -106,7 +107,7 @@ fn share_out(
         let opens = task.hardware_type == waits_for_core || *first_task == Some(id);
         let plane = planes.entry(op.group_id).or_default().of(task.key.stream(), opens);
 
-        let row = details.into_iter().fold(timed(id, task), |row, details| details.describe(row));
+        let row = details.into_iter().fold(run_by(id, task, CommTask::default()), |row, details| details.describe(row));
         rows.push(CommTask {
             group_id: op.group_id,
             // For HCCL, plane 0 is the host's. And its first task may wait from long before the operator.

@@ -1,12 +1,18 @@
 //! Accounts for every input byte: what was decoded, and what was left out and why.
 
+mod left_out;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use npulake_schemas::Diagnostic;
+use parking_lot::Mutex;
 
+pub(crate) use self::left_out::{Decoded, LeftOut, Tally};
+use crate::folder::size_of_file;
 use crate::strays::Strays;
 
 /// How many streams the one-line summary names.
@@ -58,23 +64,28 @@ pub(crate) struct Statement {
 impl Ledger {
     /// The account of `stream`, with `bytes` more to account for.
     pub fn open(&self, stream: impl Into<String>, bytes: u64) -> Account {
-        let mut accounts = self.accounts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut accounts = self.accounts.lock();
         let account = accounts
             .entry(stream.into())
             .or_insert_with(|| Account { strays: self.strays.clone(), ..Account::default() });
-        account.entries().bytes += bytes;
+        account.entries.lock().bytes += bytes;
         account.clone()
     }
 
     /// The bytes of all accounts.
     pub fn bytes(&self) -> u64 {
-        self.accounts.lock().unwrap_or_else(PoisonError::into_inner).values().map(|it| it.entries().bytes).sum()
+        self.accounts.lock().values().map(|it| it.entries.lock().bytes).sum()
+    }
+
+    /// The account of a whole file, under its name.
+    pub fn open_file(&self, path: &Path) -> Account {
+        self.open(path.file_name().unwrap_or_default().to_string_lossy(), size_of_file(path))
     }
 
     pub fn close(&self) -> Statement {
         let (mut rows, mut losses, mut not_decoded) = (Vec::new(), Vec::new(), Vec::new());
-        for (stream, account) in self.accounts.lock().unwrap_or_else(PoisonError::into_inner).iter() {
-            let entries = account.entries();
+        for (stream, account) in self.accounts.lock().iter() {
+            let entries = account.entries.lock();
             let loss = entries.describe(|severity| severity != Severity::Harmless);
             let status = match &loss {
                 Some(_) => "damaged",
@@ -106,7 +117,7 @@ impl Account {
     /// Records that the stream was read and holds `records`, and bytes that are no record. Only
     /// the first call counts, and returns true: several stages may read one stream.
     pub fn read(&self, records: usize, unreadable_bytes: u64) -> bool {
-        let mut entries = self.entries();
+        let mut entries = self.entries.lock();
         let is_first = entries.records.is_none();
         if is_first {
             (entries.records, entries.unreadable_bytes) = (Some(records as u64), unreadable_bytes);
@@ -146,7 +157,7 @@ impl Account {
 
     /// Hears of a record that made no row. If it is the first that is lost, its line is noted.
     pub fn locate(&self, line: impl FnOnce() -> u64) {
-        let notes = &mut self.entries().notes;
+        let notes = &mut self.entries.lock().notes;
         let has_lost = notes.iter().any(|((severity, _), &records)| *severity == Severity::Loss && records > 0);
         if has_lost && notes.keys().all(|(severity, _)| *severity != Severity::Place) {
             notes.insert((Severity::Place, format!("starting at line {}", line()).into()), 0);
@@ -155,15 +166,11 @@ impl Account {
 
     /// Whether anything is known to be lost, so far.
     pub fn is_damaged(&self) -> bool {
-        self.entries().notes.keys().any(|(severity, _)| *severity == Severity::Loss)
+        self.entries.lock().notes.keys().any(|(severity, _)| *severity == Severity::Loss)
     }
 
     fn note(&self, severity: Severity, records: usize, reason: Reason) {
-        *self.entries().notes.entry((severity, reason)).or_default() += records as u64;
-    }
-
-    fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+        *self.entries.lock().notes.entry((severity, reason)).or_default() += records as u64;
     }
 }
 

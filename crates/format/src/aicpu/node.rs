@@ -1,39 +1,39 @@
 //! The phases of each operator that ran on the AI CPU.
 
-use super::IdWords;
 use crate::Record;
-use crate::host::{Header, framed_by_header};
+use crate::device::IdWords;
+use crate::host::{Header, MAGIC};
 use crate::layout::layout;
 
 layout! {
-    /// Type 0 of `aicpu.data`.
-    pub struct AiCpuNode: 256 {
+    /// One run of an operator.
+    pub struct Node: 256 {
         /// The header.
         0 => header: Header,
         /// The stream and the task.
         24 => ids: IdWords,
         /// Its times.
-        32 => run: AiCpuRun,
+        32 => run: NodeRun,
     }
 }
 
 layout! {
     /// The same, in the stream of older collectors.
-    pub struct OldAiCpuNode: 128 {
-        /// [`MAGIC`](crate::host::MAGIC).
+    pub struct OldNode: 128 {
+        /// [`MAGIC`].
         0 => magic: u16,
         /// [`TAG`](Self::TAG).
         2 => tag: u16,
         /// The stream and the task.
         4 => ids: IdWords,
         /// Its times.
-        8 => run: AiCpuRun,
+        8 => run: NodeRun,
     }
 }
 
 layout! {
     /// The times of one run. Those in microseconds are on a clock of the AI CPU's own.
-    pub struct AiCpuRun: 108 {
+    pub struct NodeRun: 108 {
         /// When it began.
         8 => start_tick: u64,
         /// When it began to compute.
@@ -53,24 +53,15 @@ layout! {
     }
 }
 
-impl AiCpuNode {
-    /// The stream's stem.
-    pub const STREAM: &str = "aicpu.data";
-    /// The record's type.
-    pub const KIND: u32 = 0;
-}
-
-framed_by_header!(AiCpuNode);
-
-impl OldAiCpuNode {
+impl OldNode {
     /// The stream's stem.
     pub const STREAM: &str = "DATA_PREPROCESS.AICPU";
     /// The record's tag.
     pub const TAG: u16 = 60;
 }
 
-impl Record for OldAiCpuNode {
+impl Record for OldNode {
     fn is_framed(&self) -> bool {
-        self.magic == crate::host::MAGIC && self.tag == Self::TAG
+        self.magic == MAGIC && self.tag == Self::TAG
     }
 }

@@ -1,58 +1,19 @@
-//! Communicators: what the framework declares about them, and what their records tell.
-
-use std::io;
-use std::path::Path;
+//! Communicators: all that is known about each, and which ranks their members are.
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use npulake_format::host::dictionary::hash;
-use npulake_format::metadata::Json;
 use npulake_schemas::{CommGroup, Text, Texts};
-use serde_json::Value;
 
 use crate::activity::Activity;
-use crate::output::Output;
-use crate::small_file;
 
-/// The file in which a framework's profiler declares its groups.
-pub(crate) const METADATA_FILE: &str = "profiler_metadata.json";
 /// HCCL's name for the group of all ranks, in their order.
 const WORLD: &str = "hccl_world_group";
 /// A group that claims more ranks than this is corrupt.
 const MAX_RANKS: i32 = 1 << 20;
 
-/// The groups that a framework's directory declares, if it does.
-pub(crate) fn groups_declared_in(wrapper: &Path, out: &Output) -> Vec<CommGroup> {
-    let metadata = small_file::read(&wrapper.join(METADATA_FILE)).and_then(|bytes| Ok(Json::parse(&bytes)?));
-    let metadata = metadata.unwrap_or_else(|error| {
-        if error.kind() != io::ErrorKind::NotFound {
-            out.ledger.open(METADATA_FILE, 0).damage(format!("cannot be read ({error}), so groups have no members"));
-        }
-        Json::default()
-    });
-    metadata.value("parallel_group_info").map(|info| declared_groups(info, &out.texts)).unwrap_or_default()
-}
-
-/// The groups in the value of `parallel_group_info`.
-pub(crate) fn declared_groups(info: &Value, texts: &Texts) -> Vec<CommGroup> {
-    let rank = |value: &Value| i32::try_from(value.as_u64()?).ok();
-    let group = |(name, facts): (&String, &Value)| {
-        let members: Option<Vec<i32>> = facts["global_ranks"].as_array().and_then(|all| all.iter().map(rank).collect());
-        let members = members.filter(|members| !members.is_empty());
-        CommGroup {
-            group_id: texts.intern(&hash(name).to_string()),
-            group_name: Some(texts.intern(name)),
-            role: facts["group_name"].as_str().filter(|role| !role.is_empty()).map(|role| texts.intern(role)),
-            local_rank: rank(&facts["group_rank"]),
-            group_size: members.as_ref().map(|members| members.len() as i32),
-            member_rank_ids: members.map(|members| texts.intern_whole(&members.iter().join(","))),
-        }
-    };
-    info.as_object().into_iter().flatten().map(group).collect()
-}
-
 /// Makes one row of all that is known about each group, and gives tasks their peer's rank in the job.
-pub(super) fn describe(activity: &mut Activity, declared: Vec<CommGroup>, texts: &Texts) {
+/// Where the rows of a group disagree, the first counts.
+pub(super) fn describe(activity: &mut Activity, texts: &Texts) {
     let Activity { comm_ops, comm_tasks, comm_groups, .. } = activity;
     let told =
         |group_id, local_rank, group_size| CommGroup { group_id, local_rank, group_size, ..CommGroup::default() };
@@ -60,7 +21,7 @@ pub(super) fn describe(activity: &mut Activity, declared: Vec<CommGroup>, texts:
     let by_tasks = comm_tasks.iter().filter_map(|task| Some(told(task.group_id?, task.local_rank, None)));
 
     let mut groups: HashMap<Text, CommGroup> = HashMap::default();
-    for more in declared.into_iter().chain(comm_groups.drain(..)).chain(by_ops).chain(by_tasks) {
+    for more in comm_groups.drain(..).chain(by_ops).chain(by_tasks) {
         let group = groups.entry(more.group_id).or_insert_with(|| more.clone());
         group.group_name = group.group_name.or(more.group_name);
         group.role = group.role.or(more.role);
@@ -89,26 +50,26 @@ pub(super) fn describe(activity: &mut Activity, declared: Vec<CommGroup>, texts:
 #[cfg(test)]
 mod tests {
     use npulake_schemas::CommTask;
-    use serde_json::json;
 
     use super::*;
 
     #[test]
     fn a_peer_s_rank_is_its_place_among_the_members() {
         let texts = Texts::default();
-        let info = json!({
-            "a": {"group_name": "pp", "group_rank": 0, "global_ranks": [1, 5]},
-            "b": {"global_ranks": [1, "five"]},
-            "c": 3,
-        });
+        let group = |(id, members): (_, Option<_>)| CommGroup {
+            group_id: texts.intern(id),
+            member_rank_ids: members.map(|members| texts.intern(members)),
+            ..CommGroup::default()
+        };
+        let comm_groups = [("a", Some("1,5")), ("a", Some("0,0")), ("b", None), ("c", None)].map(group).into();
         let task = |(group, remote_rank)| CommTask {
-            group_id: Some(texts.intern(&hash(group).to_string())),
+            group_id: Some(texts.intern(group)),
             remote_rank: Some(remote_rank),
             ..CommTask::default()
         };
         let comm_tasks = [("a", 1), ("a", 2), ("b", 0), ("c", 0), ("d", 0)].map(task).into();
-        let mut activity = Activity { comm_tasks, ..Activity::default() };
-        describe(&mut activity, declared_groups(&info, &texts), &texts);
+        let mut activity = Activity { comm_tasks, comm_groups, ..Activity::default() };
+        describe(&mut activity, &texts);
 
         let peers: Vec<_> = activity.comm_tasks.iter().map(|task| task.remote_rank_id).collect();
         assert_eq!(peers, [Some(5), None, None, None, None]);

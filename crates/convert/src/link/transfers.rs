@@ -1,6 +1,7 @@
-//! How long each task's data was under way.
+//! How much each collective moved, and how long each task's data was under way.
 
 use foldhash::{HashMap, HashSet};
+use npulake_format::hccl::element_bytes;
 use npulake_schemas::{CommOp, CommTask, Texts};
 
 /// After its payloads, a send notifies the peer and waits for the answer.
@@ -8,8 +9,12 @@ const TASKS_TO_CONFIRM_A_SEND: usize = 2;
 /// A collective does so twice, as it ends on a barrier.
 const TASKS_TO_CONFIRM_A_COLLECTIVE: usize = 4;
 
-/// Sets `transfer_ns`. It stays null for an RDMA payload that nothing confirms.
-pub(super) fn measure(ops: &[CommOp], tasks: &mut [CommTask], texts: &Texts) {
+/// Sets `size_bytes` and `transfer_ns`, which stays null for an RDMA payload that nothing confirms.
+pub(super) fn measure(ops: &mut [CommOp], tasks: &mut [CommTask], texts: &Texts) {
+    for op in &mut *ops {
+        op.size_bytes = op.dtype.and_then(|dtype| element_bytes(&texts[dtype])?.checked_mul(op.element_count?));
+    }
+
     let [payload, notice] = ["RDMA_SEND_PAYLOAD", "RDMA_SEND_NOTIFY"].map(|name| Some(texts.intern(name)));
     let mut senders = HashSet::default();
     for task in tasks.iter_mut() {
@@ -81,7 +86,7 @@ mod tests {
             ..CommTask::default()
         };
         let mut tasks: Vec<_> = tasks.iter().zip(0..).map(task).collect();
-        measure(&[CommOp { comm_op_id: 7, name: texts.intern(operator), ..CommOp::default() }], &mut tasks, &texts);
+        measure(&mut [CommOp { comm_op_id: 7, name: texts.intern(operator), ..CommOp::default() }], &mut tasks, &texts);
         tasks.iter().map(|task| task.transfer_ns).collect()
     }
 
