@@ -72,9 +72,11 @@ pub(crate) struct Nesting<'a, T> {
     threads: HashMap<u32, Forest<T>>,
 }
 
+const STRIDE: usize = 8;
+
 /// One thread's spans, by start.
 struct Forest<T> {
-    /// Apart from the nodes, so that a search stays in the cache.
+    /// The start of every [`STRIDE`]th, so that most of a search stays in the cache.
     starts: Vec<i64>,
     nodes: Vec<Node<T>>,
 }
@@ -91,7 +93,7 @@ impl<'a, T: Span> Nesting<'a, T> {
         for (id, span) in Id::enumerate(spans).filter(|(_, span)| is_member(span)) {
             let forest = threads.entry(span.thread()).or_insert(Forest { starts: Vec::new(), nodes: Vec::new() });
             let parent = parents.enter(span, Id::new(forest.nodes.len()));
-            forest.starts.push(span.start());
+            forest.starts.extend(forest.nodes.len().is_multiple_of(STRIDE).then(|| span.start()));
             forest.nodes.push(Node { span: id, parent });
         }
         Self { spans, threads }
@@ -102,7 +104,8 @@ impl<'a, T: Span> Nesting<'a, T> {
     pub fn around(&self, thread: u32, time: i64) -> impl Iterator<Item = (Id<T>, &'a T)> {
         let spans = self.spans;
         let (starts, nodes) = self.threads.get(&thread).map_or((&[][..], &[][..]), |it| (&it.starts, &it.nodes));
-        let last = starts.partition_point(|&start| start < time).checked_sub(1).map(|last| &nodes[last]);
+        let stride = starts.partition_point(|&start| start < time).saturating_sub(1);
+        let last = nodes[stride * STRIDE..].iter().take(STRIDE).take_while(|node| spans[node.span].start() < time).last();
         let outwards = iter::successors(last, move |node| Some(&nodes[node.parent?]));
         outwards.map(move |node| (node.span, &spans[node.span])).skip_while(move |(_, span)| span.end() < time)
     }

@@ -42,6 +42,11 @@ impl<'a> Causes<'a> {
         }
     }
 
+    /// The time in which the host's calls can explain a gap.
+    pub fn reach(gap: &Gap) -> Interval {
+        gap.on_host.start - CLOCK_SLACK_NS - 1..gap.on_host.end + 1
+    }
+
     /// The columns of a gap's row that explain it.
     pub fn explain(&self, gap: &Gap, timeline: &Timeline) -> IdleGap {
         let trigger = gap.trigger(self.activity, timeline.device);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use npulake_intervals::{Interval, clip, length};
+use npulake_intervals::{Interval, IntervalSet, clip, length};
 use npulake_schemas::{Text, Texts};
 
 use super::gaps::MIN_GAP_NS;
@@ -48,12 +48,12 @@ pub(super) enum Purpose {
 }
 
 impl Frame {
-    /// By start, the outer first.
-    pub fn all(activity: &Activity, texts: &Texts) -> Vec<Self> {
+    /// Those that reach into `times`, by start, the outer first.
+    pub fn during(times: &IntervalSet, activity: &Activity, texts: &Texts) -> Vec<Self> {
         let mut frames = Vec::new();
         let mut purposes = HashMap::default();
         let mut add = |time: Interval, thread, name, layer: &dyn Fn() -> Layer| {
-            if length(&time) >= MIN_FRAME_NS {
+            if length(&time) >= MIN_FRAME_NS && times.within(&time).next().is_some() {
                 let purpose = *purposes.entry(name).or_insert_with(|| Purpose::of(&texts[name]));
                 frames.push(Self { start: time.start, end: time.end, thread, name, layer: layer(), purpose });
             }

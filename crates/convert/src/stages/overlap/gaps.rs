@@ -53,7 +53,7 @@ impl Gap {
         others.chain([self.next]).max_by_key(|origin| origin.submitted(activity)).unwrap_or(self.next)
     }
 
-    fn is_listed(&self) -> bool {
+    pub fn is_listed(&self) -> bool {
         length(&self.time) >= MIN_GAP_NS
     }
 }

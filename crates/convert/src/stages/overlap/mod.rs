@@ -32,11 +32,13 @@ pub(super) fn write(activity: &Activity, out: &Output) {
 }
 
 fn analyse(activity: &Activity, timelines: &[Timeline], out: &Output) {
-    let frames = Frame::all(activity, &out.texts);
+    let windows = timelines.iter().map(|timeline| windows::cut(&timeline.work)).collect_vec();
+    let gaps = timelines.iter().zip(&windows).flat_map(|(timeline, windows)| gaps::gaps(timeline, windows));
+    let idle = gaps.filter(|(_, gap)| gap.is_listed()).map(|(_, gap)| Causes::reach(&gap)).collect();
+    let frames = Frame::during(&idle, activity, &out.texts);
     let causes = Causes::new(activity, &frames);
     let pairs = arrivals::Pairs::new(activity);
-    for timeline in timelines {
-        let windows = windows::cut(&timeline.work);
+    for (timeline, windows) in timelines.iter().zip(windows) {
         out.extend(step_times::rows(activity, timeline, &windows));
         out.extend(communication::rows(activity, timeline, &windows));
         out.extend(arrivals::rows(activity, timeline, &windows, &pairs, &out.texts));

@@ -106,7 +106,7 @@ impl Scene {
 
     fn gap(&mut self) -> IdleGap {
         let timeline = self.timeline();
-        let frames = Frame::all(&self.activity, &self.texts);
+        let frames = Frame::during(&std::iter::once(i64::MIN..i64::MAX).collect(), &self.activity, &self.texts);
         let causes = Causes::new(&self.activity, &frames);
         gaps::rows(&self.activity, &timeline, &windows::cut(&timeline.work), &causes).into_iter().exactly_one().unwrap()
     }

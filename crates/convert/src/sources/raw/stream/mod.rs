@@ -19,7 +19,7 @@ use crate::folder::{Folder, name_of};
 use crate::small_file;
 
 /// The collector cuts slices at 2 MiB. Larger ones are read in parts.
-const MAX_EXTENT_BYTES: u64 = 4 << 20;
+const MAX_EXTENT_BYTES: u64 = 1 << 20;
 
 /// The streams of one `data/` directory, by stem.
 #[derive(Debug, Default)]

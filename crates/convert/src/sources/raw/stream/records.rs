@@ -103,6 +103,8 @@ impl Stream {
     ) -> Piece<'a, R> {
         let (extent, size) = (&self.extents[index], size_of::<R>());
         bytes.clear();
+        // With room for the look ahead, which would otherwise double it.
+        bytes.reserve(extent.bytes as usize + 4 * size);
         self.read_into(extent, u64::MAX, bytes);
         let own = bytes.len();
 

@@ -37,6 +37,7 @@ pub(super) fn join(
         .par_iter()
         .map(|task| index.find(task, numbered_alike[&(task.device, task.key.stream())]))
         .collect();
+    drop(index);
 
     activity.operators = launches.works.iter().map(|work| work.operator).collect();
     activity.copies = launches.copies.iter().map(|&(_, copy)| copy).collect();

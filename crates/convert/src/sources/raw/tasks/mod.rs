@@ -18,8 +18,13 @@ pub(super) fn reconstruct(recording: &Recording, out: &Output) -> Activity {
     let texts = &out.texts;
     let mut calls = host::read_calls(recording, texts);
     // Nesting the calls takes one core, and so does pairing a device's records.
-    let ((launches, hccl), (tasks, pending)) =
-        rayon::join(|| host_side(&mut calls, recording, out), || device_side(recording, texts));
+    let (tree, (tasks, pending)) = rayon::join(|| nested(&mut calls), || device_side(recording, texts));
+    let (launches, hccl) = rayon::join(
+        || Launches::read(recording, &tree, texts),
+        || communication::HostRecords::read(recording, &tree, out),
+    );
+    drop(tree);
+    host::to_unix_time(&mut calls, &recording.host, texts);
     let mut activity = Activity { calls, tasks, ..Activity::default() };
     let launch_of_task = join::join(&mut activity, &launches, recording, out);
     communication::reconstruct(hccl, &launches.all, &launch_of_task, &mut activity, recording, out);
@@ -30,16 +35,9 @@ pub(super) fn reconstruct(recording: &Recording, out: &Output) -> Activity {
     activity
 }
 
-fn host_side(calls: &mut [Call], recording: &Recording, out: &Output) -> (Launches, communication::HostRecords) {
+fn nested(calls: &mut [Call]) -> CallTree<'_> {
     nest_calls(calls);
-    let tree = CallTree::new(calls);
-    let (launches, hccl) = rayon::join(
-        || Launches::read(recording, &tree, &out.texts),
-        || communication::HostRecords::read(recording, &tree, out),
-    );
-    drop(tree);
-    host::to_unix_time(calls, &recording.host, &out.texts);
-    (launches, hccl)
+    CallTree::new(calls)
 }
 
 fn device_side(recording: &Recording, texts: &Texts) -> (Vec<Task>, Vec<device::Pending>) {
