@@ -23,6 +23,7 @@ mod s3;
 mod samplers;
 mod saved_text;
 mod shell;
+mod sizes;
 mod task_paths;
 mod trace;
 mod vendor;

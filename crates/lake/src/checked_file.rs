@@ -31,13 +31,12 @@ impl Lake {
     /// A capture's file of a table; `None` if it has no rows there.
     pub fn checked_file(&self, commit: &Commit, table: &str) -> Option<CheckedFile> {
         let (path, recorded, (url, client)) = (commit.path(table), commit.tables.get(table)?, self.object_store());
-        let name = recorded.shared.as_ref().map_or(&commit.key.capture_id, |shared| &shared.name);
         Some(CheckedFile {
             client,
             path: self.store.object_path(&path),
             location: format!("{self}/{path}"),
             recorded: recorded.clone(),
-            owner: Owner::new(table, &commit.key.run_name, name),
+            owner: Owner::of(commit, table),
             gap_bytes: if url.starts_with("file:") { 0 } else { object_store::OBJECT_STORE_COALESCE_DEFAULT },
         })
     }

@@ -14,7 +14,7 @@ use parquet::file::metadata::{KeyValue, ParquetMetaData};
 use parquet::file::writer::SerializedFileWriter;
 use twox_hash::XxHash64;
 
-use crate::RunName;
+use crate::{Commit, RunName};
 
 const BLOCK_BYTES: u64 = 64 << 10;
 /// Its value has where the blocks end, and each one's checksum.
@@ -32,6 +32,12 @@ pub(crate) struct Owner(u64);
 impl Owner {
     pub fn new(table: &str, run: &RunName, name: &str) -> Self {
         Self(XxHash64::oneshot(0, [table, run.as_str(), name].join("/").as_bytes()))
+    }
+
+    /// That of the file with a capture's rows of a table.
+    pub fn of(commit: &Commit, table: &str) -> Self {
+        let shared = commit.tables.get(table).and_then(|file| file.shared.as_ref());
+        Self::new(table, &commit.key.run_name, shared.map_or(&commit.key.capture_id, |shared| &shared.name))
     }
 }
 
@@ -105,8 +111,14 @@ pub(crate) fn is_sealed(footer: &[u8], owner: Owner) -> bool {
     place_of_seal(footer).is_some_and(|place| *seal_for(footer, &place, owner).as_bytes() == footer[place])
 }
 
+/// Whether a whole file has a seal that does not match. Its footer is then not safe to parse.
+pub(crate) fn has_broken_seal(file: &[u8], owner: Owner) -> bool {
+    let footer = |length: u64| file.len().checked_sub(length as usize).map(|start| &file[start..]);
+    sealed_length(file).is_some_and(|length| !footer(length).is_some_and(|footer| is_sealed(footer, owner)))
+}
+
 fn place_of_seal(footer: &[u8]) -> Option<Range<usize>> {
-    let start = footer.windows(SEAL_KEY.len()).rposition(|it| it == SEAL_KEY.as_bytes())? + SEAL_KEY.len() + SEAL_GAP;
+    let start = memchr::memmem::rfind(footer, SEAL_KEY.as_bytes())? + SEAL_KEY.len() + SEAL_GAP;
     Some(start..start + 2 * DIGITS).filter(|place| place.end <= footer.len())
 }
 
@@ -135,6 +147,11 @@ impl<'a> Blocks<'a> {
     /// The whole blocks around a range.
     pub fn around(&self, range: &Range<u64>) -> Range<u64> {
         range.start - range.start % BLOCK_BYTES..range.end.next_multiple_of(BLOCK_BYTES).min(self.end)
+    }
+
+    /// Whether all blocks of a whole file are as they were written.
+    pub fn match_all(&self, file: &[u8]) -> bool {
+        file.get(..self.end as usize).is_some_and(|blocks| self.match_at(0, blocks))
     }
 
     /// Whether the whole blocks from `start` on are as they were written.

@@ -60,9 +60,6 @@ pub struct TableFile {
     pub rows: u64,
     /// The file's size.
     pub bytes: u64,
-    /// The xxHash64 of the file, which those who read it whole check. Not every file has one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub checksum: Option<u64>,
     /// In a compacted lake, the file that holds other captures' rows too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shared: Option<Box<SharedFile>>,

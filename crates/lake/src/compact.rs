@@ -13,7 +13,6 @@ use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::basic::{Compression, Encoding};
 use parquet::file::properties::WriterProperties;
 use rayon::prelude::*;
-use twox_hash::XxHash64;
 
 use crate::checksums::{Owner, Summing};
 use crate::commit::{COMMITS, table_path};
@@ -40,16 +39,16 @@ impl Lake {
             return Err(Error::NotEmpty { location: target.to_string() });
         }
         let parts: Vec<Part> = TABLES.iter().flat_map(|table| parts(table, commits)).collect();
-        let written =
+        let sizes =
             parts.par_iter().with_max_len(1).map(|part| self.rewrite(part, target)).collect::<Result<Vec<_>>>()?;
 
         let mut compacted: Vec<Commit> =
             commits.iter().map(|it| Commit { replaced: None, tables: Default::default(), ..it.clone() }).collect();
-        for (part, (bytes, checksum)) in parts.iter().zip(written) {
+        for (part, bytes) in parts.iter().zip(sizes) {
             let shared = Box::new(SharedFile { name: part.name.clone(), rows: part.rows() });
             for &(index, commit) in &part.captures {
                 let rows = commit.tables[part.table.name].rows;
-                let file = TableFile { rows, bytes, checksum: Some(checksum), shared: Some(shared.clone()) };
+                let file = TableFile { rows, bytes, shared: Some(shared.clone()) };
                 compacted[index].tables.insert(part.table.name.into(), file);
             }
         }
@@ -79,8 +78,8 @@ impl Lake {
         }
     }
 
-    /// Returns the new file's size and checksum.
-    fn rewrite(&self, part: &Part, target: &Self) -> Result<(u64, u64)> {
+    /// Returns the new file's size.
+    fn rewrite(&self, part: &Part, target: &Self) -> Result<u64> {
         let staging = target.store.staging("")?;
         let staged = staging.directory.path().join(&part.name);
         let file = File::create_new(&staged).at(&staged)?;
@@ -106,9 +105,9 @@ impl Lake {
         let run = &part.captures[0].1.key.run_name;
         let owner = Owner::new(part.table.name, run, &part.name);
         writer.into_serialized_writer().and_then(|(writer, _)| Summing::close(writer, owner)).at(&staged)?;
-        let written = fs::read(&staged).map(|bytes| (bytes.len() as u64, XxHash64::oneshot(0, &bytes))).at(&staged)?;
+        let bytes = fs::metadata(&staged).at(&staged)?.len();
         target.store.publish(&[(Path::new(&staged), &table_path(part.table.name, run, &part.name))])?;
-        Ok(written)
+        Ok(bytes)
     }
 }
 

@@ -6,10 +6,10 @@ use arrow_select::concat::concat_batches;
 use bytes::Bytes;
 use npulake_schemas::Table;
 use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
-use parquet::file::metadata::ParquetStatisticsPolicy;
+use parquet::file::metadata::{ParquetMetaData, ParquetStatisticsPolicy};
 use rayon::prelude::*;
-use twox_hash::XxHash64;
 
+use crate::checksums::{self, Blocks, Owner};
 use crate::{Commit, Error, Lake, Result};
 
 const BATCH_ROWS: usize = 8192;
@@ -44,15 +44,18 @@ impl Lake {
     ) -> Result<impl Iterator<Item = Result<RecordBatch>> + 'a> {
         let damaged = move || self.damaged(table, commit);
         let file = commit.tables.get(table.name).ok_or_else(damaged)?;
-        let Some(bytes) = bytes.filter(|bytes| bytes.len() as u64 == file.bytes) else {
+        let Some(bytes) = bytes.map(Bytes::from).filter(|bytes| bytes.len() as u64 == file.bytes) else {
             return Err(file.lost(&format!("{self}/{}", commit.path(table.name))));
         };
-        if file.checksum.is_some_and(|sum| sum != XxHash64::oneshot(0, &bytes)) {
+        if checksums::has_broken_seal(&bytes, Owner::of(commit, table.name)) {
             return Err(damaged());
         }
         let options = ArrowReaderOptions::new().with_column_stats_policy(ParquetStatisticsPolicy::SkipAll);
-        let reader = ParquetRecordBatchReaderBuilder::try_new_with_options(Bytes::from(bytes), options);
-        let reader = reader.ok().filter(|it| file.has_rows_of(it.metadata()));
+        let reader = ParquetRecordBatchReaderBuilder::try_new_with_options(bytes.clone(), options);
+        let is_sound = |footer: &ParquetMetaData| {
+            file.has_rows_of(footer) && Blocks::of(footer).is_none_or(|it| it.match_all(&bytes))
+        };
+        let reader = reader.ok().filter(|it| is_sound(it.metadata()));
         let batches = reader.and_then(|it| it.with_batch_size(BATCH_ROWS).build().ok()).ok_or_else(damaged)?;
         Ok(batches.map(move |batch| batch.and_then(|batch| conform(&batch, schema)).map_err(|_| damaged())))
     }

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::hash::Hasher;
-use std::io::{self, Write};
+use std::io;
 use std::sync::{Mutex, PoisonError};
 
 use npulake_schemas::{Batch, Sink, Table};
-use twox_hash::XxHash64;
 
 use crate::store::Staging;
 use crate::{CaptureKey, Commit, Lake, Origin, Result, TableFile, encode};
@@ -78,28 +76,10 @@ impl<'a> Transaction<'a> {
 impl Sink for Transaction<'_> {
     fn write(&self, table: &'static Table, batches: usize, batch: &(dyn Fn(usize) -> Batch + Sync)) -> io::Result<()> {
         let file = File::create_new(self.staging.directory.path().join(table.name))?;
-        let mut measured = Measured { file, hasher: XxHash64::default() };
-        let rows = encode::write_file(&mut measured, table, &self.key, batches, batch)?;
-        let Measured { file, hasher } = measured;
+        let rows = encode::write_file(&file, table, &self.key, batches, batch)?;
         self.lake.store.expect(&file);
-        let written = TableFile { rows, bytes: hasher.total_len(), checksum: Some(hasher.finish()), shared: None };
+        let written = TableFile { rows, bytes: file.metadata()?.len(), shared: None };
         self.tables.lock().unwrap_or_else(PoisonError::into_inner).insert(table.name.into(), written);
         Ok(())
-    }
-}
-
-/// A file that knows the size and the checksum of what was written to it.
-struct Measured {
-    file: File,
-    hasher: XxHash64,
-}
-
-impl Write for Measured {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes).inspect(|&written| self.hasher.write(&bytes[..written]))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
     }
 }

@@ -105,7 +105,8 @@ impl<'a, T: Span> Nesting<'a, T> {
         let spans = self.spans;
         let (starts, nodes) = self.threads.get(&thread).map_or((&[][..], &[][..]), |it| (&it.starts, &it.nodes));
         let stride = starts.partition_point(|&start| start < time).saturating_sub(1);
-        let last = nodes[stride * STRIDE..].iter().take(STRIDE).take_while(|node| spans[node.span].start() < time).last();
+        let last =
+            nodes[stride * STRIDE..].iter().take(STRIDE).take_while(|node| spans[node.span].start() < time).last();
         let outwards = iter::successors(last, move |node| Some(&nodes[node.parent?]));
         outwards.map(move |node| (node.span, &spans[node.span])).skip_while(move |(_, span)| span.end() < time)
     }

@@ -37,8 +37,6 @@ impl<W: PageWriter> PageWriter for Compressing<W> {
         };
         let compressed = COMPRESSOR.with_borrow_mut(|compressor| {
             compressor.set_compression_level(LEVEL)?;
-            // Readers check it, so a flipped bit is an error and no other value.
-            compressor.include_checksum(true)?;
             compressor.compress(buf)
         });
         *buf = compressed?.into();
