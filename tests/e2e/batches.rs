@@ -2,14 +2,14 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use npulake::Lake;
 use npulake_synth::Job;
 use serde_json::{Value, json};
 
-use crate::harness::{Scratch, case, files_in};
+use crate::harness::{Ran, Scratch, case, files_in};
 
 const KERNELS_PER_STEP: u64 = 15;
 const BY_RANK: &str = "SELECT rank_id, count(name) FROM kernels GROUP BY 1 ORDER BY 1";
@@ -132,10 +132,9 @@ fn a_write_that_fails_keeps_the_earlier_version() {
     assert_eq!(scratch.rows(BY_RANK), ["0,6000"]);
 }
 
-#[test]
-fn ctrl_c_ends_a_query_and_leaves_no_temporary_lake() {
-    let scratch = Scratch::new();
-    write(&scratch, "in", 1, 1);
+/// A query that never ends, over a temporary lake in `tmp`.
+fn endless_query(scratch: &Scratch) -> Child {
+    write(scratch, "in", 1, 1);
     fs::create_dir(scratch.path("tmp")).unwrap();
     let endless = "SELECT max(value) FROM generate_series(1, 1000000000000000)";
     let mut child = scratch.command(["sql", "in", endless]).env("TMPDIR", scratch.path("tmp")).spawn().unwrap();
@@ -148,10 +147,31 @@ fn ctrl_c_ends_a_query_and_leaves_no_temporary_lake() {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(20));
     }
+    child
+}
+
+#[test]
+fn ctrl_c_ends_a_query_and_leaves_no_temporary_lake() {
+    let scratch = Scratch::new();
+    let mut child = endless_query(&scratch);
     let sent = Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status();
     assert!(sent.unwrap().success());
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(fs::read_dir(scratch.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_conversion_clears_the_temporary_files_of_the_dead_only() {
+    let scratch = Scratch::new();
+    let mut child = endless_query(&scratch);
+    let left_by_convert = || {
+        Ran::of(scratch.command(["convert", "in", "-o", "lake"]).env("TMPDIR", scratch.path("tmp"))).expect(0);
+        fs::read_dir(scratch.path("tmp")).unwrap().count()
+    };
+    let while_alive = left_by_convert();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!((while_alive, left_by_convert()), (1, 0));
 }
 
 #[test]

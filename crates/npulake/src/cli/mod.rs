@@ -65,7 +65,7 @@ pub fn main_with(connect: Connect) -> ExitCode {
 }
 
 fn run(command: Command, connect: Connect) -> anyhow::Result<Exit> {
-    let scratch = scratch::directory();
+    let scratch = scratch::Scratch::new();
     let runtime = tokio::runtime::Runtime::new()?;
     runtime.spawn(scratch::exit_on_interrupt(scratch.as_ref().map(|it| it.path().into())));
     runtime.block_on(async {

@@ -13,6 +13,7 @@ use self::summary::Summary;
 use super::Exit;
 use crate::cli::input::MemoryLimit;
 use crate::cli::print::{self, Format, units};
+use crate::cli::scratch;
 use crate::{Action, Batch, Discovery, Lake, Options, Report, RunName, Shard, Status, StepRule};
 
 /// Convert profiles into a lake of Parquet tables
@@ -51,6 +52,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<Exit> {
     let started = Instant::now();
+    scratch::clear_abandoned();
     let found = crate::discover(&args.inputs)?;
     let lake = Lake::create(&args.output)?;
     let batch = Batch {
