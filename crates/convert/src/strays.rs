@@ -42,9 +42,10 @@ impl Strays {
         let (mut first, mut last) = (i64::MAX, i64::MIN);
         let mut widen = |time: i64| (first, last) = (first.min(time), last.max(time));
         each_time(&mut widen);
-        each_time_of(&profile.activity, stated, widen);
+        let activity = &profile.activity;
+        let ((), mut strays) =
+            rayon::join(|| each_time_of(activity, stated, widen), || ends_of_impossible_kernels(activity));
 
-        let mut strays = ends_of_impossible_kernels(&profile.activity);
         let may_stray = |outside_ns: Option<i64>| {
             outside_ns.map_or(last.saturating_sub(first) > MAX_GAP_NS, |ns| ns > MAX_GAP_OUTSIDE_NS)
         };
@@ -53,7 +54,7 @@ impl Strays {
         {
             let mut times = Vec::new();
             each_time(&mut |time| times.push(time));
-            each_time_of(&profile.activity, stated, |time| times.push(time));
+            each_time_of(activity, stated, |time| times.push(time));
             strays.extend(lone(times, stated.start_ns, stated.end_ns));
         }
         Self((!strays.is_empty()).then(|| strays.into_iter().sorted().collect()))
@@ -79,7 +80,7 @@ fn each_time_of(activity: &Activity, stated: &About, mut visit: impl FnMut(i64))
     }
     visit! {
         // A graph may have been loaded at any time before the recording.
-        activity.calls.iter().filter(|call| stated.start_ns.is_none_or(|start| call.end >= start) ) => start, end;
+        activity.calls.iter().filter(|call| stated.start_ns.is_none_or(|start| call.end >= start)) => start, end;
         &activity.tasks => start, end;
         &activity.torch_ops => start, end;
         &activity.python_calls => start, end;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
-use std::sync::{Mutex, PoisonError};
 
 use npulake_schemas::{Batch, Sink, Table};
+use parking_lot::Mutex;
 
 use crate::store::Staging;
 use crate::{CaptureKey, Commit, Lake, Origin, Result, TableFile, encode};
@@ -47,13 +47,7 @@ impl<'a> Transaction<'a> {
         let replaced = former.as_ref().map(|former| former.generation.clone());
         let is_taken = replaced.as_ref() == Some(&origin.fingerprint);
         let generation = if is_taken { format!("{:016x}", fastrand::u64(..)) } else { origin.fingerprint.clone() };
-        let commit = Commit {
-            key,
-            origin,
-            generation,
-            replaced,
-            tables: tables.into_inner().unwrap_or_else(PoisonError::into_inner),
-        };
+        let commit = Commit { key, origin, generation, replaced, tables: tables.into_inner() };
 
         let moves: Vec<_> =
             commit.tables.keys().map(|table| (staging.directory.path().join(table), commit.path(table))).collect();
@@ -79,7 +73,7 @@ impl Sink for Transaction<'_> {
         let rows = encode::write_file(&file, table, &self.key, batches, batch)?;
         self.lake.store.expect(&file);
         let written = TableFile { rows, bytes: file.metadata()?.len(), shared: None };
-        self.tables.lock().unwrap_or_else(PoisonError::into_inner).insert(table.name.into(), written);
+        self.tables.lock().insert(table.name.into(), written);
         Ok(())
     }
 }

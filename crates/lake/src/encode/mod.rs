@@ -10,13 +10,14 @@ mod numbers;
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use bytes::Bytes;
 use npulake_schemas::{Batch, Table};
+use parking_lot::Mutex;
 use parquet::arrow::ArrowSchemaConverter;
 use parquet::basic::{Encoding, Type as Physical};
 use parquet::column::writer::ColumnCloseResult;
@@ -55,10 +56,10 @@ pub(crate) fn write_file(
     (0..batches).into_par_iter().with_max_len(1).try_for_each(|_| {
         let index = next.fetch_add(1, Ordering::Relaxed);
         let chunks = row_group(&schema, &properties, key, &batch(index))?;
-        output.lock().unwrap_or_else(PoisonError::into_inner).add(index, chunks)
+        output.lock().add(index, chunks)
     })?;
 
-    let writer = output.into_inner().unwrap_or_else(PoisonError::into_inner).writer;
+    let writer = output.into_inner().writer;
     Summing::close(writer, Owner::new(table.name, &key.run_name, &key.capture_id))
 }
 

@@ -1,7 +1,6 @@
 //! Bounds the number and the memory of the captures that run at once.
 
-use std::sync::{Condvar, Mutex, PoisonError};
-
+use parking_lot::{Condvar, FairMutex, Mutex};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The memory that this process can count on: its control group's limit, or else what the machine
@@ -22,7 +21,7 @@ pub(super) struct Budget {
     /// The least that is handed out.
     share: u64,
     /// Held by the thread that is next, so that small captures cannot starve a large one.
-    turn: Mutex<()>,
+    turn: FairMutex<()>,
     used: Mutex<u64>,
     released: Condvar,
 }
@@ -38,7 +37,7 @@ impl Budget {
         Self {
             limit,
             share: (limit / most_at_once as u64).max(1),
-            turn: Mutex::default(),
+            turn: FairMutex::default(),
             used: Mutex::default(),
             released: Condvar::new(),
         }
@@ -48,16 +47,17 @@ impl Budget {
     pub fn reserve(&self, bytes: u64) -> Reservation<'_> {
         let bytes = bytes.max(self.share);
         let _turn = self.turn.lock();
-        let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut used = self.used.lock();
         let is_full = |used: &mut u64| *used > 0 && used.saturating_add(bytes) > self.limit;
-        *self.released.wait_while(used, is_full).unwrap_or_else(PoisonError::into_inner) += bytes;
+        self.released.wait_while(&mut used, is_full);
+        *used += bytes;
         Reservation { budget: self, bytes }
     }
 }
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        *self.budget.used.lock().unwrap_or_else(PoisonError::into_inner) -= self.bytes;
+        *self.budget.used.lock() -= self.bytes;
         self.budget.released.notify_one();
     }
 }

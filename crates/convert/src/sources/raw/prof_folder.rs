@@ -69,22 +69,39 @@ impl Part {
     }
 
     pub fn metadata(&self) -> Metadata {
-        let json = |name| Json::parse(&self.read(name)?).map_err(|error| format!("is not valid JSON ({error})"));
-        let reading = |name| {
-            ClockReading::parse(&String::from_utf8_lossy(&self.read(name)?))
-                .ok_or_else(|| "has no clock reading".to_owned())
-        };
-        let unix_ns = |json: &Json, key| json.number::<i64>(key)?.checked_mul(1000).filter(|&ns| ns > 0);
-        let start = |json: Json| unix_ns(&json, "collectionTimeBegin").zip(json.number("clockMonotonicRaw"));
         Metadata {
-            info: json("info.json"),
-            sample: json("sample.json"),
-            start: json("start_info").and_then(|json| start(json).ok_or_else(|| "has no start time".into())),
-            end_ns: json("end_info")
-                .and_then(|json| unix_ns(&json, "collectionTimeEnd").ok_or_else(|| "has no end time".into())),
-            host_reading: reading("host_start.log"),
-            device_reading: reading("dev_start.log"),
+            info: self.info(),
+            sample: self.sample(),
+            start: self.start(),
+            end_ns: self.end_ns(),
+            host_reading: self.reading("host_start.log"),
+            device_reading: self.reading("dev_start.log"),
         }
+    }
+
+    pub fn info(&self) -> Result<Json, String> {
+        self.json("info.json")
+    }
+
+    pub fn sample(&self) -> Result<Json, String> {
+        self.json("sample.json")
+    }
+
+    pub fn start(&self) -> Result<(i64, u64), String> {
+        let json = self.json("start_info")?;
+        unix_ns(&json, "collectionTimeBegin").zip(json.number("clockMonotonicRaw")).ok_or("has no start time".into())
+    }
+
+    pub fn end_ns(&self) -> Result<i64, String> {
+        unix_ns(&self.json("end_info")?, "collectionTimeEnd").ok_or("has no end time".into())
+    }
+
+    fn reading(&self, name: &str) -> Result<ClockReading, String> {
+        ClockReading::parse(&String::from_utf8_lossy(&self.read(name)?)).ok_or("has no clock reading".into())
+    }
+
+    fn json(&self, name: &str) -> Result<Json, String> {
+        Json::parse(&self.read(name)?).map_err(|error| format!("is not valid JSON ({error})"))
     }
 
     fn read(&self, name: &str) -> Result<Vec<u8>, String> {
@@ -93,4 +110,8 @@ impl Part {
             _ => format!("cannot be read ({error})"),
         })
     }
+}
+
+fn unix_ns(json: &Json, key: &str) -> Option<i64> {
+    json.number::<i64>(key)?.checked_mul(1000).filter(|&ns| ns > 0)
 }

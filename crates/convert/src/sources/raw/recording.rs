@@ -38,8 +38,7 @@ pub(crate) struct Recording {
 
 pub(super) fn about(folder: &ProfFolder) -> About {
     let of_part = |part: &Part| {
-        let Metadata { info, sample, start, end_ns, .. } = part.metadata();
-        let info = info.unwrap_or_default();
+        let info = part.info().unwrap_or_default();
         let text = |key| info.text(key).map(String::from);
         About {
             host_name: text("hostname"),
@@ -48,12 +47,17 @@ pub(super) fn about(folder: &ProfFolder) -> About {
             process_name: text("pid_name"),
             rank: info.number("rank_id").filter(|&rank| rank >= 0),
             chip: chip(&info).map(|chip| chip.to_string()),
-            level: sample.ok().as_ref().and_then(level),
-            start_ns: start.ok().map(|(unix_ns, _)| unix_ns),
-            end_ns: end_ns.ok(),
+            ..About::default()
         }
     };
-    folder.parts.iter().map(of_part).fold(About::default(), About::or)
+    // Every rerun pays for this, so the devices' files are read only where the host's fail.
+    let parts = || folder.parts.iter();
+    About {
+        level: parts().find_map(|part| level(&part.sample().ok()?)),
+        start_ns: parts().find_map(|part| Some(part.start().ok()?.0)),
+        end_ns: parts().find_map(|part| part.end_ns().ok()),
+        ..parts().map(of_part).fold(About::default(), About::or)
+    }
 }
 
 fn chip(info: &Json) -> Option<Chip> {
