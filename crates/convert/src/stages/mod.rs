@@ -35,12 +35,12 @@ use crate::activity;
 use crate::output::Output;
 use crate::sources::{Profile, raw};
 
-/// Every stage. They run in parallel; the largest come first, so that they do not finish last.
+/// Every stage. They run in parallel; the longest come first, so that they do not finish last.
 const STAGES: &[Stage] = &[
+    Activity(overlap::write),
     Activity(api_calls::write),
     Activity(kernels::write),
     Activity(tasks::write),
-    Activity(overlap::write),
     Activity(totals::write_calls),
     Activity(totals::write_kernels),
     Activity(communication::write),

@@ -32,6 +32,9 @@ use self::dictionary::Constant;
 use crate::CaptureKey;
 use crate::checksums::{Owner, Summing};
 
+/// A column with fewer rows is encoded sooner than another thread wakes.
+const MIN_SHARED_ROWS: usize = 8192;
+
 /// One encoded column of one row group.
 struct Chunk {
     bytes: Bytes,
@@ -55,7 +58,9 @@ pub(crate) fn write_file(
     let next = AtomicUsize::new(0);
     (0..batches).into_par_iter().with_max_len(1).try_for_each(|_| {
         let index = next.fetch_add(1, Ordering::Relaxed);
-        let chunks = row_group(&schema, &properties, key, &batch(index))?;
+        // Towards the end there are fewer batches left than threads.
+        let is_among_last = batches - index <= rayon::current_num_threads();
+        let chunks = row_group(&schema, &properties, key, &batch(index), is_among_last)?;
         output.lock().add(index, chunks)
     })?;
 
@@ -102,11 +107,13 @@ fn properties(table: &Table, schema: &SchemaDescriptor) -> WriterPropertiesPtr {
     Arc::new(builder.build())
 }
 
+/// Encodes a batch. If it `is_shared`, other threads may take some of its columns.
 fn row_group(
     schema: &SchemaDescriptor,
     properties: &WriterPropertiesPtr,
     key: &CaptureKey,
     batch: &Batch,
+    is_shared: bool,
 ) -> Result<Vec<Chunk>> {
     let keys = [
         Constant::Text(key.run_name.as_str()),
@@ -115,8 +122,9 @@ fn row_group(
     ];
     let (key_columns, own_columns) = schema.columns().split_at(keys.len());
     let keys = key_columns.iter().zip(keys).map(|(column, key)| dictionary::constant(column, key, batch.rows));
-    let own = own_columns.iter().zip(&batch.columns).map(|(column, array)| chunk(column, properties, array));
-    keys.chain(own).collect()
+    let columns_per_job = if is_shared && batch.rows >= MIN_SHARED_ROWS { 1 } else { usize::MAX };
+    let own = own_columns.par_iter().zip(&batch.columns).with_min_len(columns_per_job);
+    keys.chain(own.map(|(column, array)| chunk(column, properties, array)).collect::<Vec<_>>()).collect()
 }
 
 fn chunk(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, array: &dyn Array) -> Result<Chunk> {
