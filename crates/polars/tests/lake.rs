@@ -43,7 +43,7 @@ async fn every_table_has_its_committed_rows_only() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_compacted_lake_has_the_same_rows_and_none_without_a_record() {
+async fn a_compacted_lake_has_the_same_rows_and_a_lost_record_is_an_error() {
     let (directory, lake) = training_job();
     let compacted = Lake::create(directory.path().join("compacted")).unwrap();
     lake.compact_into(&lake.commits().unwrap(), &compacted).unwrap();
@@ -52,7 +52,7 @@ async fn a_compacted_lake_has_the_same_rows_and_none_without_a_record() {
     // As if compacting had been killed before its last record.
     let key = &lake.commits().unwrap()[3].key;
     fs::remove_file(format!("{compacted}/_npulake/commits/{}/{}.json", key.run_name, key.capture_id)).unwrap();
-    assert_tables_match(&compacted, &compacted).await;
+    assert!(scan(&compacted, "kernels").is_err_and(|error| error.to_string().contains("commit record")));
 }
 
 #[tokio::test(flavor = "multi_thread")]
