@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::de::{SliceRead, StrRead};
 use serde_json::value::RawValue;
 
 use super::parse_micros;
@@ -108,7 +109,8 @@ pub fn read_events(mut input: impl Read, mut visit: impl FnMut(&Event)) -> io::R
     let (mut is_open, mut is_lost) = (false, false);
     loop {
         let has_more = input.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut buffer)? > 0;
-        let mut rest = &buffer[..];
+        // Checking all text at once is quicker than string by string.
+        let (mut rest, text) = (&buffer[..], str::from_utf8(&buffer).ok());
         while let Some(&byte) = rest.first() {
             let mut length = 1;
             match byte {
@@ -116,11 +118,14 @@ pub fn read_events(mut input: impl Read, mut visit: impl FnMut(&Event)) -> io::R
                 b']' if !is_lost => return Ok(Ending { is_closed: true, ..ending }),
                 b',' | b' ' | b'\t' | b'\r' | b'\n' if !is_lost => {}
                 b'{' => {
-                    let mut events = serde_json::Deserializer::from_slice(rest).into_iter();
-                    match events.next() {
+                    let (event, event_bytes) = match text {
+                        Some(text) => first_event(StrRead::new(&text[text.len() - rest.len()..])),
+                        None => first_event(SliceRead::new(rest)),
+                    };
+                    match event {
                         Some(Ok(event)) => {
                             visit(&event);
-                            (length, is_lost) = (events.byte_offset(), false);
+                            (length, is_lost) = (event_bytes, false);
                             ending.events += 1;
                         }
                         Some(Err(error)) if !has_more || rest.len() > MAX_EVENT_BYTES || !is_cut(&error, rest) => {
@@ -139,6 +144,12 @@ pub fn read_events(mut input: impl Read, mut visit: impl FnMut(&Event)) -> io::R
         }
         buffer.drain(..buffer.len() - rest.len());
     }
+}
+
+/// With the bytes that it takes.
+fn first_event<'a>(json: impl serde_json::de::Read<'a>) -> (Option<serde_json::Result<Event<'a>>>, usize) {
+    let mut events = serde_json::StreamDeserializer::new(json);
+    (events.next(), events.byte_offset())
 }
 
 /// Whether parsing failed only for want of more bytes. A cut number counts as a syntax error.

@@ -2,8 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashMapExt};
 use npulake_format::exported::{Event, Scalar};
 
 use super::tracks::Track;
@@ -45,17 +45,17 @@ impl Flows {
 
     /// At level 0 torch_npu removes CANN's calls but leaves the arrows, whose starts then stand in for them.
     pub fn resolve(self, calls: Calls) -> Launches {
-        let [from_calls, from_operators] = self.kinds.map(|(starts, finishes)| arrows(starts, finishes));
+        let [mut from_calls, from_operators] = self.kinds.map(|(starts, finishes)| arrows(starts, finishes));
         if !calls.all.is_empty() {
             let nesting = Nesting::new(&calls.all, |_| true);
             let around = |start: End| Some(nesting.around(start.track.thread, start.time.saturating_add(1)).next()?.0);
-            let by_target =
-                from_calls.into_iter().filter_map(|(target, start)| Some((target, around(start)?))).collect();
+            // In the order of time, each search finds most of its way in the cache.
+            from_calls.sort_unstable_by_key(|&(target, start)| (start.time, start.track.thread, target));
+            let mut by_target = HashMap::with_capacity(from_calls.len());
+            by_target.extend(from_calls.into_iter().filter_map(|(target, start)| Some((target, around(start)?))));
             return Launches { calls, by_target };
         }
-        let mut starts = from_operators;
-        starts.extend(from_calls);
-        let mut starts = Vec::from_iter(starts);
+        let mut starts = Vec::from_iter(from_operators.into_iter().chain(from_calls).collect::<HashMap<_, _>>());
         starts.sort_unstable_by_key(|&(target, start)| (start.time, start.track.thread, target));
         let calls =
             Calls::new(starts.iter().map(|(_, it)| (unlisted_launch(it.track.thread, it.time), None)).collect());
@@ -64,11 +64,11 @@ impl Flows {
     }
 }
 
-/// The start of each arrow, by where it ends. Where ids repeat, the ends pair in the file's order.
-fn arrows(mut starts: Vec<End>, mut finishes: Vec<End>) -> HashMap<(Track, i64), End> {
+/// Where each arrow ends, and its start. Where ids repeat, the ends pair in the file's order.
+fn arrows(mut starts: Vec<End>, mut finishes: Vec<End>) -> Vec<((Track, i64), End)> {
     starts.sort_by_key(|start| start.id);
     finishes.sort_by_key(|finish| finish.id);
-    let mut arrows = HashMap::default();
+    let mut arrows = Vec::with_capacity(finishes.len());
     let mut groups = starts.chunk_by(|a, b| a.id == b.id).peekable();
     for finishes in finishes.chunk_by(|a, b| a.id == b.id) {
         while groups.next_if(|starts| starts[0].id < finishes[0].id).is_some() {}
