@@ -98,11 +98,14 @@ impl IntervalSet {
 /// Takes intervals in any order, in linear time if they are sorted. Empty ones cover nothing.
 impl FromIterator<Interval> for IntervalSet {
     fn from_iter<I: IntoIterator<Item = Interval>>(intervals: I) -> Self {
-        let intervals = intervals.into_iter().filter(|it| !it.is_empty());
+        let mut intervals = intervals.into_iter().filter(|it| !it.is_empty()).peekable();
+        if intervals.peek().is_none() {
+            return Self::default();
+        }
         // Untouched capacity is free, and growing would copy.
         let mut all = Vec::with_capacity(intervals.size_hint().1.unwrap_or(0));
         all.extend(intervals);
-        all.sort_by_key(|interval| interval.start);
+        all.sort_unstable_by_key(|interval| interval.start);
         all.dedup_by(|next, merged| {
             let touches = next.start <= merged.end;
             if touches {

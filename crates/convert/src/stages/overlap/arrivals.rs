@@ -38,7 +38,7 @@ pub(super) fn rows(
     let mut positions: HashMap<Text, i64> = HashMap::default();
     let mut rows = Vec::new();
     for (window, work) in windows.iter().flat_map(|window| window.work.iter().map(move |work| (window, work))) {
-        let Origin::CommOp(id) = work.origin else { continue };
+        let Origin::CommOp(id) = work.origin() else { continue };
         let op: &CommOp = &activity.comm_ops[id];
         let (Some(group_id), Some(sequence)) = (op.group_id, op.sequence) else { continue };
         let is_point_to_point = matches!(work.kind, Kind::Send | Kind::Receive);

@@ -49,7 +49,7 @@ fn describe(activity: &Activity, work: &Work) -> Option<StepCommunication> {
         Kind::Send | Kind::Receive => "point_to_point",
     };
     let row = StepCommunication { kind, start_ns: work.start, ..StepCommunication::default() };
-    Some(match work.origin {
+    Some(match work.origin() {
         Origin::Task(id) => {
             let operator = &activity.operators[activity.tasks[id].operator?];
             StepCommunication { op_type: operator.op_type.or(operator.name), ..row }

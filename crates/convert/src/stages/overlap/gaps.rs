@@ -26,7 +26,7 @@ pub(super) fn gaps(timeline: &Timeline, windows: &[Window]) -> impl Iterator<Ite
     work.filter_map(move |(window, work)| {
         let time = busy_until..work.start;
         busy_until = busy_until.max(work.end);
-        (!time.is_empty()).then(|| (window, Gap { on_host: timeline.drift.on_host(&time), time, next: work.origin }))
+        (!time.is_empty()).then(|| (window, Gap { on_host: timeline.drift.on_host(&time), time, next: work.origin() }))
     })
 }
 

@@ -47,9 +47,9 @@ struct Totals {
 
 impl Totals {
     fn new(activity: &Activity, timeline: &Timeline) -> Self {
-        let asked = |work: &Work| match work.origin.call(activity) {
-            Some(call) => Some(work.origin.enqueue(activity).map_or(call.start, |enqueue| enqueue.start)),
-            None => work.origin.submitted(activity),
+        let asked = |work: &Work| match work.origin().call(activity) {
+            Some(call) => Some(work.origin().enqueue(activity).map_or(call.start, |enqueue| enqueue.start)),
+            None => work.origin().submitted(activity),
         };
         let work = timeline.work.iter().filter_map(|work| Some((asked(work)?, work)));
         let mut totals = Self { device: timeline.device, asked: Vec::new(), before: vec![[0; 3]] };

@@ -51,8 +51,16 @@ pub(super) struct Work {
     pub start: i64,
     pub end: i64,
     pub step: Option<u32>,
-    pub origin: Origin,
     pub kind: Kind,
+    /// Among the tasks if it is a kernel, and else among the communication operators.
+    index: u32,
+}
+
+impl Work {
+    pub fn origin(&self) -> Origin {
+        let index = self.index as usize;
+        if self.kind.is_kernel() { Origin::Task(Id::new(index)) } else { Origin::CommOp(Id::new(index)) }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -95,7 +103,13 @@ impl Timeline {
             if let Some(kind) = task.operator.and_then(|operator| operators[operator.index()]) {
                 let (parts, origin) = (devices.entry(task.device).or_insert_with(empty), Origin::Task(id));
                 parts.work.reserve(mem::take(&mut room));
-                parts.work.push(Work { start: task.start, end: task.end, step: task.step, origin, kind });
+                parts.work.push(Work {
+                    start: task.start,
+                    end: task.end,
+                    step: task.step,
+                    kind,
+                    index: id.index() as u32,
+                });
                 if let Some(submitted) = origin.submitted(activity) {
                     parts.drift.observe(submitted, task.start);
                 }
@@ -105,7 +119,7 @@ impl Timeline {
         }
         for (id, op) in Id::enumerate(&activity.comm_ops) {
             let (step, kind) = (op.step_id.and_then(|step| step.try_into().ok()), Kind::of_comm_op(op, texts));
-            let work = Work { start: op.start_ns, end: op.end_ns, step, origin: Origin::CommOp(id), kind };
+            let work = Work { start: op.start_ns, end: op.end_ns, step, kind, index: id.index() as u32 };
             devices.entry(op.device_id as u16).or_insert_with(empty).work.push(work);
         }
         devices.into_iter().map(|(device, parts)| Self::new(device, parts)).collect()
