@@ -114,12 +114,14 @@ impl Capture {
     pub fn fingerprint(&self, options: &Options) -> Fingerprint {
         let mut hasher = XxHash64::default();
         (env!("CARGO_PKG_VERSION"), options, &self.path).hash(&mut hasher);
-        let mut input_bytes = 0;
-        for stamp in self.sources.iter().flat_map(|source| source.stamps()) {
-            stamp.hash(&mut hasher);
-            input_bytes += stamp.bytes;
+        let (mut input_bytes, mut memory_bytes) = (0, BASE_MEMORY_BYTES);
+        for source in &self.sources {
+            for stamp in source.stamps() {
+                stamp.hash(&mut hasher);
+                input_bytes += stamp.bytes;
+                memory_bytes = memory_bytes.saturating_add((stamp.bytes / 100).saturating_mul(source.memory_percent()));
+            }
         }
-        let memory_bytes = input_bytes.saturating_add(input_bytes / 2).saturating_add(BASE_MEMORY_BYTES);
         Fingerprint { hash: format!("{:016x}", hasher.finish()), input_bytes, memory_bytes }
     }
 

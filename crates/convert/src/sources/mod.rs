@@ -66,6 +66,11 @@ pub(crate) trait Source: Debug + Send + Sync {
     /// The files that it reads, in a stable order.
     fn files(&self) -> Vec<PathBuf>;
 
+    /// The most memory that a conversion has been measured to take, in percent of the files' size.
+    fn memory_percent(&self) -> u64 {
+        150
+    }
+
     /// Folders that hold nothing but its own files, and so need no search.
     fn own_folders(&self) -> Vec<PathBuf> {
         Vec::new()

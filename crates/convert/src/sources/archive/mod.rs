@@ -80,6 +80,10 @@ impl Source for Packed {
     }
 
     /// The sizes are those of the unpacked files, so that packing a capture does not shrink it.
+    fn memory_percent(&self) -> u64 {
+        self.source.memory_percent()
+    }
+
     fn stamps(&self) -> Vec<Stamp> {
         self.stamps.clone()
     }

@@ -88,6 +88,10 @@ impl Source for DatabaseFile {
         self.place.about(|| self.own_about())
     }
 
+    fn memory_percent(&self) -> u64 {
+        350
+    }
+
     fn files(&self) -> Vec<PathBuf> {
         self.place.input(Database::files(&self.path), self.has_framework_side())
     }

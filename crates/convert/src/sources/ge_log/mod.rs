@@ -82,6 +82,10 @@ impl Source for ProcessLog {
         About { process_id: Some(self.process), process_name: Some(self.process_name.clone()), ..About::default() }
     }
 
+    fn memory_percent(&self) -> u64 {
+        400
+    }
+
     fn files(&self) -> Vec<PathBuf> {
         self.files.clone()
     }

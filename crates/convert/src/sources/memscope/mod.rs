@@ -85,6 +85,10 @@ impl Source for Dumps {
         About::default()
     }
 
+    fn memory_percent(&self) -> u64 {
+        350
+    }
+
     fn files(&self) -> Vec<PathBuf> {
         self.dumps.iter().flat_map(|dump| Database::files(dump)).chain(self.traces.iter().cloned()).collect()
     }

@@ -78,6 +78,10 @@ impl Source for Monitoring {
         self.about.clone()
     }
 
+    fn memory_percent(&self) -> u64 {
+        200
+    }
+
     fn files(&self) -> Vec<PathBuf> {
         match self.form {
             Form::Database => self.files.iter().flat_map(|file| Database::files(file)).collect(),
