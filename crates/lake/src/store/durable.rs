@@ -19,13 +19,25 @@ pub(super) struct Directories {
 }
 
 impl Directories {
+    /// Makes a directory and those above it. They become durable with its next [`sync`](Self::sync).
+    pub fn create(&self, directory: &Path) -> io::Result<()> {
+        if directory.is_dir() {
+            return Ok(());
+        }
+        // Whoever finds the directory must also find it listed.
+        let _round = self.round.lock();
+        let missing = directory.ancestors().take_while(|it| !it.is_dir());
+        self.changed.lock().extend(missing.filter_map(Path::parent).map(PathBuf::from));
+        fs::create_dir_all(directory)
+    }
+
     /// Returns when all earlier changes to these directories are durable.
     pub fn sync<'a>(&self, directories: impl Iterator<Item = &'a Path>) -> Result<()> {
         let ours: Vec<&Path> = directories.collect();
         self.changed.lock().extend(ours.iter().map(PathBuf::from));
         let _round = self.round.lock();
         // One that is no longer listed was synced by another thread, after we had listed it.
-        for directory in ours {
+        for directory in ours.into_iter().flat_map(Path::ancestors) {
             if self.changed.lock().remove(directory) {
                 sync(directory).inspect_err(|_| _ = self.changed.lock().insert(directory.into())).at(directory)?;
             }
@@ -36,14 +48,6 @@ impl Directories {
 
 pub(super) fn sync(path: &Path) -> io::Result<()> {
     File::open(path)?.sync_all()
-}
-
-/// Makes the directories above a path.
-pub(super) fn create_parent(path: &Path) -> io::Result<()> {
-    let Some(directory) = path.parent().filter(|directory| !directory.is_dir()) else { return Ok(()) };
-    create_parent(directory)?;
-    fs::create_dir_all(directory)?;
-    directory.parent().map_or(Ok(()), sync)
 }
 
 /// Starts writing a file to the disk, so that a later [`sync`] finds little to wait for.

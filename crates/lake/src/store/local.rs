@@ -95,7 +95,8 @@ impl Store for Local {
         files.iter().try_for_each(|(staged, _)| durable::sync(staged).at(staged))?;
         let targets: Vec<PathBuf> = files.iter().map(|(_, path)| self.root.join(path)).collect();
         for ((staged, _), target) in files.iter().zip(&targets) {
-            durable::create_parent(target).and_then(|()| fs::rename(staged, target)).at(target)?;
+            let directory = target.parent().unwrap_or(&self.root);
+            self.directories.create(directory).and_then(|()| fs::rename(staged, target)).at(target)?;
         }
         self.directories.sync(targets.iter().filter_map(|target| target.parent()))
     }
