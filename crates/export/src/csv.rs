@@ -12,6 +12,7 @@ use crate::pipeline::rendered;
 
 /// From here on, nanoseconds are a point in time and not a duration: March 1973.
 const EPOCH_NS: i64 = 100_000_000_000_000_000;
+const USUAL_FIELD_BYTES: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -26,14 +27,14 @@ pub(crate) enum Style {
 
 /// Writes a result with its header, and returns whether it had rows.
 pub(crate) async fn write(result: DataFrame, style: Style, out: &mut impl Write) -> Result<bool> {
-    let mut header = csv::Writer::from_writer(Vec::new());
-    let names = result.schema().fields().iter().map(|field| match field.name().split_once('#') {
-        Some((name, _)) if style == Style::Vendor => name,
-        _ => field.name(),
-    });
-    header.write_record(names).map_err(std::io::Error::from)?;
+    let mut header = Vec::new();
+    push_line(&mut header, result.schema().fields(), |out, field| {
+        let name = field.name().split_once('#').filter(|_| style == Style::Vendor).map_or(&**field.name(), |it| it.0);
+        out.extend(name.as_bytes());
+        Ok(true)
+    })?;
     let mut chunks = rendered(result, move |batch| render(batch, style)).await?;
-    out.write_all(&header.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+    out.write_all(&header)?;
 
     let mut has_rows = false;
     while let Some(chunk) = chunks.try_next().await? {
@@ -45,18 +46,38 @@ pub(crate) async fn write(result: DataFrame, style: Style, out: &mut impl Write)
 
 fn render(batch: &RecordBatch, style: Style) -> Result<Vec<u8>> {
     let columns = Column::all(batch)?;
-    let (mut writer, mut field) = (csv::Writer::from_writer(Vec::new()), Vec::new());
-    let mut record = csv::ByteRecord::new();
+    let mut out = Vec::with_capacity(batch.num_rows() * columns.len() * USUAL_FIELD_BYTES);
     for row in 0..batch.num_rows() {
-        record.clear();
-        for column in &columns {
-            field.clear();
-            push_cell(&mut field, column.get(row), style)?;
-            record.push_field(&field);
-        }
-        writer.write_byte_record(&record).map_err(std::io::Error::from)?;
+        push_line(&mut out, &columns, |out, column| {
+            let cell = column.get(row);
+            push_cell(out, cell, style).map(|()| matches!(cell, Cell::Text(_) | Cell::Printed(_)))
+        })?;
     }
-    Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+    Ok(out)
+}
+
+/// Writes fields in place, as RFC 4180 has them; a CSV writer would copy and search each twice. `push`
+/// says whether it wrote a text, since numbers need no quotes.
+fn push_line<T>(out: &mut Vec<u8>, fields: &[T], push: impl Fn(&mut Vec<u8>, &T) -> Result<bool>) -> Result<()> {
+    let line = out.len();
+    for (index, field) in fields.iter().enumerate() {
+        out.extend((index > 0).then_some(b','));
+        let start = out.len();
+        // Without an early exit, the search is vectorised.
+        let is_special = |any, byte: &u8| any | matches!(byte, b',' | b'"' | b'\r' | b'\n');
+        if push(out, field)? && out[start..].iter().fold(false, is_special) {
+            let text = out.split_off(start);
+            out.push(b'"');
+            for part in text.split_inclusive(|&byte| byte == b'"') {
+                out.extend(part);
+                out.extend(part.ends_with(b"\"").then_some(b'"'));
+            }
+            out.push(b'"');
+        }
+    }
+    // Readers skip an empty line.
+    out.extend(if out.len() == line { &b"\"\"\n"[..] } else { b"\n" });
+    Ok(())
 }
 
 fn push_cell(out: &mut Vec<u8>, cell: Cell, style: Style) -> Result<()> {
@@ -110,6 +131,17 @@ mod tests {
         let mut out = Vec::new();
         push_cell(&mut out, cell, style).unwrap();
         String::from_utf8(out).unwrap()
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn lines_are_those_of_a_csv_writer(fields in proptest::collection::vec("[a,\"\r\n\t é]{0,4}", 1..4)) {
+            let (mut ours, mut theirs) = (Vec::new(), ::csv::Writer::from_writer(Vec::new()));
+            let push = |out: &mut Vec<u8>, field: &String| Ok(out.write_all(field.as_bytes()).is_ok());
+            push_line(&mut ours, &fields, push).unwrap();
+            theirs.write_record(&fields).unwrap();
+            proptest::prop_assert_eq!(ours, theirs.into_inner().unwrap());
+        }
     }
 
     #[test]
