@@ -27,17 +27,20 @@ def main() -> None:
     shared = Path(os.environ.get("NPULAKE_SHARED", ROOT.parent / "shared"))
     parser.add_argument("--shared", type=Path, default=shared, help="the folder of real profiles")
     work = Path(tempfile.gettempdir()) / "npulake-bench"
-    parser.add_argument("--work", type=Path, default=work, help="where inputs are made and kept (about 12 GB)")
+    parser.add_argument("--work", type=Path, default=work, help="where inputs are made and kept (about 20 GB)")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command; the quickest counts")
     args = parser.parse_args()
     if unknown := set(args.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(unknown)}")
 
-    subprocess.run(["cargo", "build", "--release", "--bin", "npulake", "--bin", "npulake-synth"], cwd=ROOT, check=True)
+    targets = ["--bin", "npulake", "--bin", "npulake-synth", "--example", "findings"]
+    subprocess.run(["cargo", "build", "--release", *targets], cwd=ROOT, check=True)
     args.work.mkdir(parents=True, exist_ok=True)
     binaries = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
+    bench = Bench(binaries, args.work, args.shared, args.repeats)
     for suite in args.suites or SUITES:
-        SUITES[suite](Bench(binaries, args.work, args.shared, args.repeats))
+        SUITES[suite](bench)
+        bench.clean()
 
 
 main()

@@ -1,6 +1,7 @@
 """Every view on 64 ranks of 200,000 tasks, beside DuckDB and msprof-analyze."""
 
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -94,7 +95,7 @@ def beside_duckdb(bench: Bench) -> Iterator[Sequence[object]]:
 
 def alexnet_job(bench: Bench) -> Path:
     sources = sorted((bench.shared / "exported" / "alexnet-db").iterdir())
-    shutil.rmtree(path := bench.work / "alexnet-64", ignore_errors=True)
+    bench.set_aside(path := bench.work / "alexnet-64")
     for rank in range(RANKS):
         source, folder = sources[rank % 2], path / f"node_{rank}_20250101000000000_ascend_pt"
         (output := folder / "ASCEND_PROFILER_OUTPUT").mkdir(parents=True)
@@ -109,6 +110,7 @@ def alexnet_job(bench: Bench) -> Path:
 
 def beside_msprof_analyze(bench: Bench) -> Iterator[Sequence[object]]:
     path, out = alexnet_job(bench), bench.work / "msprof-analyze"
+    os.sync()
     convert = bench.convert(path)
     for recipe, name in RECIPES.items():
         view = bench.time([bench.npulake, "analyze", bench.lake, name, "--format=csv"])

@@ -56,6 +56,13 @@ def exports(bench: Bench) -> Iterator[Sequence[object]]:
         yield name, export, peer, f"{peer.seconds / (convert.seconds + export.seconds):.1f}", trace
 
 
+def library(bench: Bench) -> Iterator[Sequence[object]]:
+    for name, path in ({name: tiled(bench, name) for name in TILED} | {SMALL: real_capture(bench, SMALL)}).items():
+        seconds = bench.convert(path).seconds + bench.time([bench.npulake, "analyze", bench.lake, "findings"]).seconds
+        example = bench.time([bench.binaries / "examples" / "findings", path, bench.lake], bench.lake)
+        yield name, f"{seconds:.3f} s", example, f"{example.seconds / seconds:.2f}"
+
+
 def main(bench: Bench) -> None:
     if not shutil.which("mspark"):
         raise SystemExit("the peer is missing: cargo install mspark")
@@ -63,3 +70,5 @@ def main(bench: Bench) -> None:
     print_table("Conversion", [*header, "Gain over one thread", "A simple query"], conversions(bench))
     header = ["Input", "export msprof", "mspark, all outputs", "Times faster, with convert", "export trace"]
     print_table("Exports", header, exports(bench))
+    header = ["Input", "The commands", "The library, with the system's allocator", "Library / commands"]
+    print_table("Converting, and then `findings`", header, library(bench))

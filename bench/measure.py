@@ -42,13 +42,26 @@ class Bench:
     def lake(self) -> Path:
         return self.work / "lake"
 
+    def set_aside(self, path: Path) -> None:
+        """Deleting waits for `clean`, since ext4 is slow to make files for a while after it has deleted many."""
+        if path.exists():
+            (trash := self.work / "trash").mkdir(exist_ok=True)
+            path.rename(Path(tempfile.mkdtemp(dir=trash)) / path.name)
+
+    def clean(self) -> None:
+        self.set_aside(self.lake)
+        shutil.rmtree(self.work / "trash", ignore_errors=True)
+        os.sync()
+
     def time(
         self, command: Command, fresh: Path | None = None, repeats: int | None = None, allow_partial: bool = False
     ) -> Cost:
-        """The quickest of several runs, with `fresh` deleted before each."""
+        """The quickest of several runs, with `fresh` gone before each."""
         costs = []
         for _ in range(repeats or self.repeats):
-            if fresh:
+            if fresh == self.lake:
+                self.set_aside(fresh)
+            elif fresh:
                 shutil.rmtree(fresh, ignore_errors=True)
             costs.append(run(command, allow_partial))
         return min(costs, key=lambda cost: cost.seconds)
