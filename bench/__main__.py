@@ -4,6 +4,8 @@ import argparse
 import os
 import subprocess
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 from bench import analyses, batches, conversion, decoders, shapes, sources
@@ -39,7 +41,9 @@ def main() -> None:
     binaries = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
     bench = Bench(binaries, args.work, args.shared, args.repeats)
     for suite in args.suites or SUITES:
-        SUITES[suite](bench)
+        # A command's peak memory is at least that of the process that starts it, so each suite gets a new one.
+        with ProcessPoolExecutor(1, get_context("fork")) as pool:
+            pool.submit(SUITES[suite], bench).result()
         bench.clean()
 
 
