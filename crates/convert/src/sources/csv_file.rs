@@ -126,7 +126,10 @@ impl Header {
 
     /// Where a column is. It is given as its possible names, joined by `|`.
     pub fn position(&self, names: &str) -> Option<usize> {
-        names.split('|').map(plain).find_map(|name| self.names.iter().position(|own| *own == name))
+        // `FuncInfo` may have become `Func Info`.
+        let letters = |name: &str| name.replace('_', "");
+        let find = |name: String| self.names.iter().position(|own| letters(own) == name);
+        names.split('|').map(|name| letters(&plain(name))).find_map(find)
     }
 
     /// A column's name as the file has it.
@@ -174,5 +177,12 @@ mod tests {
             });
             assert_eq!(seen, [(4, false), (7, false), (9, true)]);
         }
+    }
+
+    #[test]
+    fn a_column_is_found_however_its_words_are_parted() {
+        let header = Header::new(ByteRecord::from(vec!["Func Info", "start_time (NS)", "ThreadId"]));
+        let found = ["FuncInfo", "StartTime(ns)", "Thread Id", "Func"].map(|name| header.position(name));
+        assert_eq!(found, [Some(0), Some(1), Some(2), None]);
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 use npulake_format::host::dictionary::hash;
 use npulake_format::metadata::Json;
+use npulake_format::whole_number;
 use npulake_schemas::{CommGroup, Text, Texts};
 use serde_json::Value;
 
@@ -40,7 +41,7 @@ pub(super) fn groups_declared_in(wrapper: &Path, out: &Output) -> Vec<CommGroup>
 
 /// The groups in the value of [`GROUPS_KEY`].
 pub(super) fn declared_groups(info: &Value, texts: &Texts) -> Vec<CommGroup> {
-    let rank = |value: &Value| i32::try_from(value.as_u64()?).ok();
+    let rank = |value: &Value| whole_number(value.to_string().trim_matches('"')).filter(|&rank: &i32| rank >= 0);
     let group = |(name, facts): (&String, &Value)| {
         let members: Option<Vec<i32>> = facts["global_ranks"].as_array().and_then(|all| all.iter().map(rank).collect());
         let members = members.filter(|members| !members.is_empty());
@@ -65,7 +66,7 @@ mod tests {
     fn a_group_with_an_unreadable_member_has_no_members() {
         let texts = Texts::default();
         let info = json!({
-            "a": {"group_name": "pp", "group_rank": 0, "global_ranks": [1, 5]},
+            "a": {"group_name": "pp", "group_rank": 0, "global_ranks": ["1", 5.0]},
             "b": {"global_ranks": [1, "five"]},
             "c": 3,
         });
