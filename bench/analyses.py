@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from bench.measure import Bench, print_table, size_of
@@ -103,7 +104,8 @@ def alexnet_job(bench: Bench) -> Path:
         (folder / f"profiler_info_{rank}.json").write_text(json.dumps(info | {"rank_id": rank}))
         shutil.copyfile(next(source.rglob("analysis.db")), output / "analysis.db")
         database = shutil.copyfile(next(source.rglob("ascend_*.db")), output / f"ascend_pytorch_profiler_{rank}.db")
-        with sqlite3.connect(database) as connection:
+        # An open connection would leave a journal, which the originals do not have.
+        with closing(sqlite3.connect(database)) as connection, connection:
             connection.execute("UPDATE RANK_DEVICE_MAP SET rankId = ?", (rank,))
     return path
 
