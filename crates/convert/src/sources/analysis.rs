@@ -11,7 +11,7 @@ use crate::activity::Activity;
 use crate::folder::{Folder, name_of};
 use crate::output::Output;
 
-const FILE: &str = "analysis.db";
+pub(super) const FILE: &str = "analysis.db";
 const MATRIX: &str = "CommAnalyzerMatrix";
 
 pub(super) const FINDER: Finder = Finder { looks_for: "analysis.db with a communication matrix", find };

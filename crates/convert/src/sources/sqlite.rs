@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::OnceLock;
 use std::{array, fs, io};
 
@@ -9,7 +10,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use parking_lot::Mutex;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, Row};
 use tempfile::TempDir;
 
 use crate::diagnostics::Account;
@@ -29,9 +30,13 @@ pub(crate) struct Database {
     _copy: Option<TempDir>,
 }
 
-/// One cell. The vendor's tools store some numbers as text, so the getters convert.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Value<'a>(ValueRef<'a>);
+/// One cell, which is fetched when it is asked for. The vendor's tools store some numbers as text,
+/// so the getters convert.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'a> {
+    row: &'a Row<'a>,
+    column: usize,
+}
 
 impl Database {
     /// The database and its journals.
@@ -106,7 +111,7 @@ impl Database {
             let mut statement = connection.prepare(&query)?;
             let mut rows = statement.raw_query();
             while let Some(row) = rows.next()? {
-                visit(array::from_fn(|index| Value(row.get_ref(index).unwrap_or(ValueRef::Null))));
+                visit(array::from_fn(|column| Value { row, column }));
                 count += 1;
             }
             Ok(())
@@ -121,7 +126,7 @@ impl Database {
     pub fn first_integer(&self, table: &str, column: &str) -> Option<i64> {
         let query = format!("SELECT {} FROM {} LIMIT 1", quoted(column), quoted(table));
         let read =
-            |connection: &Connection| connection.query_row(&query, [], |row| Ok(Value(row.get_ref(0)?).integer()));
+            |connection: &Connection| connection.query_row(&query, [], |row| Ok(Value { row, column: 0 }.integer()));
         self.has_table(table).then(|| self.with_connection(read))?.ok()?
     }
 
@@ -155,10 +160,11 @@ impl<'a> Value<'a> {
     /// The cell as an integer, if it is one and fits a `T`.
     #[inline]
     pub fn integer<T: TryFrom<i64>>(self) -> Option<T> {
-        let integer = match self.0 {
-            ValueRef::Integer(integer) => integer,
-            ValueRef::Real(real) if real.fract() == 0.0 => real as i64,
-            _ => self.text()?.trim().parse().ok()?,
+        let integer = match self.row.get_ref(self.column) {
+            Ok(ValueRef::Integer(integer)) => integer,
+            Ok(ValueRef::Real(real)) if real.fract() == 0.0 => real as i64,
+            Ok(ValueRef::Text(text) | ValueRef::Blob(text)) => parsed(text)?,
+            _ => return None,
         };
         integer.try_into().ok()
     }
@@ -166,10 +172,11 @@ impl<'a> Value<'a> {
     /// The cell as a finite number.
     #[inline]
     pub fn real(self) -> Option<f64> {
-        match self.0 {
-            ValueRef::Integer(integer) => Some(integer as f64),
-            ValueRef::Real(real) => Some(real),
-            _ => self.text()?.trim().parse().ok(),
+        match self.row.get_ref(self.column) {
+            Ok(ValueRef::Integer(integer)) => Some(integer as f64),
+            Ok(ValueRef::Real(real)) => Some(real),
+            Ok(ValueRef::Text(text) | ValueRef::Blob(text)) => parsed(text),
+            _ => None,
         }
         .filter(|real| real.is_finite())
     }
@@ -177,7 +184,7 @@ impl<'a> Value<'a> {
     /// The cell's bytes, if it is text.
     #[inline]
     pub fn bytes(self) -> Option<&'a [u8]> {
-        self.0.as_bytes().ok()
+        self.row.get_ref(self.column).ok()?.as_bytes().ok()
     }
 
     /// The cell, if it is valid text.
@@ -185,6 +192,10 @@ impl<'a> Value<'a> {
     pub fn text(self) -> Option<&'a str> {
         str::from_utf8(self.bytes()?).ok()
     }
+}
+
+fn parsed<T: FromStr>(text: &[u8]) -> Option<T> {
+    str::from_utf8(text).ok()?.trim().parse().ok()
 }
 
 /// Copies a database and its journals to a temporary folder, and applies the journals there.
@@ -196,8 +207,8 @@ fn settled_copy(files: &[PathBuf]) -> io::Result<(TempDir, PathBuf)> {
         io::copy(&mut fs::File::open(file)?, &mut fs::File::create(copy_of(file))?)?;
     }
     let copy = copy_of(&files[0]);
-    let settled = Connection::open(&copy).and_then(|copy| copy.execute_batch("PRAGMA journal_mode = DELETE"));
-    settled.map_err(io::Error::other)?;
+    let settle = "PRAGMA synchronous = OFF; PRAGMA journal_mode = DELETE";
+    Connection::open(&copy).and_then(|copy| copy.execute_batch(settle)).map_err(io::Error::other)?;
     Ok((folder, copy))
 }
 

@@ -8,23 +8,28 @@ const ALWAYS_DENSE: usize = 1 << 16;
 /// Looks up small ids without hashing, and takes no more memory for a huge one.
 #[derive(Debug)]
 pub(crate) struct IdMap<T> {
+    /// As long as its largest id needs.
     dense: Vec<Option<T>>,
+    dense_ids: usize,
     sparse: HashMap<i64, T>,
 }
 
 impl<T: Copy> IdMap<T> {
     /// A map for about `count` ids.
     pub fn new(count: usize) -> Self {
-        Self { dense: vec![None; ALWAYS_DENSE.max(2 * count)], sparse: HashMap::default() }
+        Self { dense: Vec::new(), dense_ids: ALWAYS_DENSE.max(2 * count), sparse: HashMap::default() }
     }
 
     /// Returns the value that it replaces.
     #[inline]
     pub fn insert(&mut self, id: i64, value: T) -> Option<T> {
-        match usize::try_from(id).ok().and_then(|index| self.dense.get_mut(index)) {
-            Some(slot) => slot.replace(value),
-            None => self.sparse.insert(id, value),
+        let Some(index) = usize::try_from(id).ok().filter(|&index| index < self.dense_ids) else {
+            return self.sparse.insert(id, value);
+        };
+        if index >= self.dense.len() {
+            self.dense.resize((index + 1).next_power_of_two().min(self.dense_ids), None);
         }
+        self.dense[index].replace(value)
     }
 
     #[inline]

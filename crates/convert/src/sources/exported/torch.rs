@@ -27,7 +27,9 @@ pub(crate) fn unlisted_launch(thread: u32, time: i64) -> Call {
 
 /// A list of shapes, types or frames without the line break after each `;`.
 pub(crate) fn one_line(list: &str) -> String {
-    list.replace(";\r\n", ";").replace(";\n", ";")
+    let mut line = String::with_capacity(list.len());
+    line.extend(list.split_inclusive(';').map(|item| item.trim_start_matches(['\r', '\n'])));
+    line
 }
 
 /// The side and the task's name in `Dequeue@<task>`, `Enqueue@<task>` or a bare `Enqueue`.

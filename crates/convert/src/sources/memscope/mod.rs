@@ -17,7 +17,7 @@ use self::entry::{Entry, python_call};
 use self::files::{Table, has_extension};
 use super::csv_file::CsvFile;
 use super::sqlite::Database;
-use super::{Finder, Found, Profile, Source};
+use super::{Finder, Found, Profile, Source, analysis};
 use crate::about::About;
 use crate::folder::{Folder, name_of};
 use crate::output::Output;
@@ -64,7 +64,8 @@ fn is_dump(file: &Path) -> bool {
     let has_name = || TABLES.iter().any(|table| name_of(file).starts_with(table));
     if has_extension(file, "db") {
         let has_table = |database: Database| TABLES.iter().any(|table| database.has_table(table));
-        let is_export = FileName::parse(name_of(file)).is_some_and(|name| name.label.is_empty());
+        let name = name_of(file);
+        let is_export = name == analysis::FILE || FileName::parse(name).is_some_and(|name| name.label.is_empty());
         return has_name() || !is_export && Database::open_without_journal(file).is_ok_and(has_table);
     }
     has_extension(file, "csv") && (has_name() || has_header(file))
