@@ -10,7 +10,8 @@ use parquet::column::page::{CompressedPage, Page, PageWriteSpec, PageWriter};
 use parquet::errors::{ParquetError, Result};
 use zstd::bulk::Compressor;
 
-const LEVEL: i32 = 1;
+/// For a smaller page, making Huffman tables takes half the time and saves 2% of the size.
+const MIN_HUFFMAN_BYTES: usize = 16 << 10;
 /// Less is not worth a reader's while: a file takes a block of the disk in any case.
 const MIN_COMPRESSED_BYTES: usize = 2048;
 
@@ -36,7 +37,7 @@ impl<W: PageWriter> PageWriter for Compressing<W> {
             return Err(ParquetError::General("a page of version 2 cannot be compressed whole".into()));
         };
         let compressed = COMPRESSOR.with_borrow_mut(|compressor| {
-            compressor.set_compression_level(LEVEL)?;
+            compressor.set_compression_level(if buf.len() < MIN_HUFFMAN_BYTES { -1 } else { 1 })?;
             compressor.compress(buf)
         });
         *buf = compressed?.into();

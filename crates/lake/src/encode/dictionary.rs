@@ -9,7 +9,7 @@ use arrow_array::types::{Int32Type, Int64Type, UInt32Type};
 use arrow_array::{Array, DictionaryArray};
 use arrow_buffer::NullBuffer;
 use parquet::basic::{Encoding, Type as Physical};
-use parquet::column::page::{CompressedPage, Page, PageWriteSpec, PageWriter};
+use parquet::column::page::{CompressedPage, Page, PageWriter};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
@@ -22,6 +22,8 @@ use super::compression::{Compressing, codec_for};
 
 /// Longer texts, such as stacks, would fill the footer and prune nothing.
 const MAX_STATISTIC_BYTES: usize = 128;
+/// Enough for a constant's data page, which most columns of a small capture are.
+const USUAL_PAGE_BYTES: usize = 32;
 
 /// The one value of all rows of a column.
 #[derive(Clone, Copy)]
@@ -63,7 +65,7 @@ pub(super) fn constant(column: &ColumnDescPtr, value: Constant, rows: usize) -> 
     let mut page = validity(column, rows, None);
     page.push(1); // The keys' width in bits.
     push_repeated(&mut page, rows, 0);
-    assemble(column, Some((1, entry)), rows, &page, statistics)
+    assemble(column, Some((1, entry)), rows, page, statistics)
 }
 
 fn nulls(column: &ColumnDescPtr, rows: usize) -> Result<Chunk> {
@@ -75,7 +77,7 @@ fn nulls(column: &ColumnDescPtr, rows: usize) -> Result<Chunk> {
         Physical::DOUBLE => Statistics::double(None, None, None, count, false),
         _ => text_statistics(&[], rows),
     };
-    assemble(column, None, rows, &with_length(|levels| push_repeated(levels, rows, 0)), statistics)
+    assemble(column, None, rows, with_length(|levels| push_repeated(levels, rows, 0)), statistics)
 }
 
 pub(super) fn text(column: &ColumnDescPtr, array: &DictionaryArray<UInt32Type>) -> Result<Chunk> {
@@ -91,11 +93,11 @@ pub(super) fn text(column: &ColumnDescPtr, array: &DictionaryArray<UInt32Type>) 
         _ => push_keys::<4>(&mut page, keys),
     }
     let statistics = text_statistics(&entries, array.null_count());
-    assemble(column, Some((entries.len(), plain_texts(&entries))), array.len(), &page, statistics)
+    assemble(column, Some((entries.len(), plain_texts(&entries))), array.len(), page, statistics)
 }
 
 fn plain_texts(texts: &[&str]) -> Vec<u8> {
-    let mut plain = Vec::new();
+    let mut plain = Vec::with_capacity(texts.iter().map(|text| size_of::<u32>() + text.len()).sum());
     for text in texts {
         plain.extend((text.len() as u32).to_le_bytes());
         plain.extend(text.as_bytes());
@@ -123,9 +125,12 @@ fn validity(column: &ColumnDescPtr, rows: usize, nulls: Option<&NullBuffer>) -> 
 }
 
 fn with_length(fill: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(USUAL_PAGE_BYTES);
+    bytes.extend([0; 4]);
     fill(&mut bytes);
-    [&(bytes.len() as u32).to_le_bytes(), bytes.as_slice()].concat()
+    let length = bytes.len() as u32 - 4;
+    bytes[..4].copy_from_slice(&length.to_le_bytes());
+    bytes
 }
 
 fn push_keys<const BYTES: usize>(page: &mut Vec<u8>, keys: &[u32]) {
@@ -161,28 +166,29 @@ fn assemble(
     column: &ColumnDescPtr,
     dictionary: Option<(usize, Vec<u8>)>,
     rows: usize,
-    data: &[u8],
+    data: Vec<u8>,
     statistics: Statistics,
 ) -> Result<Chunk> {
     let mut sink = TrackedWrite::new(Vec::new());
     let codec = codec_for(data.len() + dictionary.as_ref().map_or(0, |(_, entries)| entries.len()));
     let mut writer = Compressing(SerializedPageWriter::new(&mut sink), codec);
-    let mut write = |plain: &[u8], page: &dyn Fn(bytes::Bytes) -> Page| -> Result<PageWriteSpec> {
-        writer.write_page(CompressedPage::new(page(plain.to_vec().into()), plain.len()))
+    let mut write = |page: Page| {
+        let plain_bytes = page.buffer().len();
+        writer.write_page(CompressedPage::new(page, plain_bytes))
     };
 
     let encoding = if dictionary.is_some() { Encoding::RLE_DICTIONARY } else { Encoding::PLAIN };
     let dictionary = dictionary.map(|(count, entries)| {
-        write(&entries, &|buf| Page::DictionaryPage {
-            buf,
+        write(Page::DictionaryPage {
+            buf: entries.into(),
             num_values: count as u32,
             encoding: Encoding::PLAIN,
             is_sorted: false,
         })
     });
     let dictionary = dictionary.transpose()?;
-    let data = write(data, &|buf| Page::DataPage {
-        buf,
+    let data = write(Page::DataPage {
+        buf: data.into(),
         num_values: rows as u32,
         encoding,
         def_level_encoding: Encoding::RLE,

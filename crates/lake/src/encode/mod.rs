@@ -6,11 +6,11 @@
 
 mod compression;
 mod dictionary;
+mod layout;
 mod numbers;
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arrow_array::Array;
@@ -18,17 +18,14 @@ use arrow_array::cast::AsArray;
 use bytes::Bytes;
 use npulake_schemas::{Batch, Table};
 use parking_lot::Mutex;
-use parquet::arrow::ArrowSchemaConverter;
-use parquet::basic::{Encoding, Type as Physical};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
-use parquet::file::metadata::SortingColumn;
-use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 use rayon::prelude::*;
 
 use self::dictionary::Constant;
+use self::layout::Layout;
 use crate::CaptureKey;
 use crate::checksums::{Owner, Summing};
 
@@ -49,9 +46,8 @@ pub(crate) fn write_file(
     batches: usize,
     batch: &(dyn Fn(usize) -> Batch + Sync),
 ) -> Result<u64> {
-    let schema = ArrowSchemaConverter::new().convert(&table.schema())?;
-    let properties = properties(table, &schema);
-    let writer = SerializedFileWriter::new(Summing::new(file), schema.root_schema_ptr(), properties.clone())?;
+    let Layout { schema, properties } = Layout::of(table)?;
+    let writer = SerializedFileWriter::new(Summing::new(file), schema.root_schema_ptr(), properties)?;
     let output = Mutex::new(InOrder { writer, waiting: BTreeMap::new() });
 
     // Each job takes the lowest batch left, so few row groups wait for their turn at any time.
@@ -60,7 +56,7 @@ pub(crate) fn write_file(
         let index = next.fetch_add(1, Ordering::Relaxed);
         // Towards the end there are fewer batches left than threads.
         let is_among_last = batches - index <= rayon::current_num_threads();
-        let chunks = row_group(&schema, &properties, key, &batch(index), is_among_last)?;
+        let chunks = row_group(&schema, key, &batch(index), is_among_last)?;
         output.lock().add(index, chunks)
     })?;
 
@@ -88,33 +84,8 @@ impl<W: Write + Send> InOrder<W> {
     }
 }
 
-fn properties(table: &Table, schema: &SchemaDescriptor) -> WriterPropertiesPtr {
-    let time = table.columns().position(|column| Some(column.name) == table.sorted_by);
-    let order =
-        time.map(|index| vec![SortingColumn { column_idx: index as i32, descending: false, nulls_first: false }]);
-    let mut builder = WriterProperties::builder()
-        .set_dictionary_enabled(false)
-        .set_statistics_enabled(EnabledStatistics::Chunk)
-        .set_offset_index_disabled(true)
-        .set_data_page_row_count_limit(usize::MAX)
-        .set_write_batch_size(8192)
-        .set_sorting_columns(order);
-    for column in schema.columns() {
-        if matches!(column.physical_type(), Physical::INT32 | Physical::INT64) {
-            builder = builder.set_column_encoding(column.path().clone(), Encoding::DELTA_BINARY_PACKED);
-        }
-    }
-    Arc::new(builder.build())
-}
-
 /// Encodes a batch. If it `is_shared`, other threads may take some of its columns.
-fn row_group(
-    schema: &SchemaDescriptor,
-    properties: &WriterPropertiesPtr,
-    key: &CaptureKey,
-    batch: &Batch,
-    is_shared: bool,
-) -> Result<Vec<Chunk>> {
+fn row_group(schema: &SchemaDescriptor, key: &CaptureKey, batch: &Batch, is_shared: bool) -> Result<Vec<Chunk>> {
     let keys = [
         Constant::Text(key.run_name.as_str()),
         Constant::Text(&key.capture_id),
@@ -124,16 +95,16 @@ fn row_group(
     let keys = key_columns.iter().zip(keys).map(|(column, key)| dictionary::constant(column, key, batch.rows));
     let columns_per_job = if is_shared && batch.rows >= MIN_SHARED_ROWS { 1 } else { usize::MAX };
     let own = own_columns.par_iter().zip(&batch.columns).with_min_len(columns_per_job);
-    keys.chain(own.map(|(column, array)| chunk(column, properties, array)).collect::<Vec<_>>()).collect()
+    keys.chain(own.map(|(column, array)| chunk(column, array)).collect::<Vec<_>>()).collect()
 }
 
-fn chunk(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, array: &dyn Array) -> Result<Chunk> {
+fn chunk(column: &ColumnDescPtr, array: &dyn Array) -> Result<Chunk> {
     if let Some(constant) = Constant::of(array) {
         dictionary::constant(column, constant, array.len())
     } else if let Some(text) = array.as_dictionary_opt() {
         dictionary::text(column, text)
     } else {
-        numbers::encode(column, properties, array)
+        numbers::encode(column, array)
     }
 }
 

@@ -1,13 +1,16 @@
 //! Columns of numbers that vary, through `parquet`'s own encoders.
 
+use std::sync::{Arc, LazyLock};
+
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int32Type, Int64Type};
 use arrow_buffer::NullBuffer;
+use parquet::basic::Encoding;
 use parquet::column::writer::{ColumnWriter, ColumnWriterImpl, get_column_writer};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
-use parquet::file::properties::WriterPropertiesPtr;
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
@@ -16,12 +19,29 @@ use super::compression::{Compressing, codec_for};
 
 /// About what a delta-encoded time takes.
 const DELTA_BYTES: usize = 2;
+/// Deltas are padded to a multiple of this many, so fewer values are as well left plain.
+const MIN_DELTAS: usize = 64;
 
-pub(super) fn encode(column: &ColumnDescPtr, properties: &WriterPropertiesPtr, array: &dyn Array) -> Result<Chunk> {
+static PLAIN: LazyLock<WriterPropertiesPtr> = LazyLock::new(|| properties(Encoding::PLAIN));
+static DELTA: LazyLock<WriterPropertiesPtr> = LazyLock::new(|| properties(Encoding::DELTA_BINARY_PACKED));
+
+fn properties(encoding: Encoding) -> WriterPropertiesPtr {
+    let builder = WriterProperties::builder()
+        .set_encoding(encoding)
+        .set_dictionary_enabled(false)
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_offset_index_disabled(true)
+        .set_data_page_row_count_limit(usize::MAX)
+        .set_write_batch_size(8192);
+    Arc::new(builder.build())
+}
+
+pub(super) fn encode(column: &ColumnDescPtr, array: &dyn Array) -> Result<Chunk> {
+    let properties = if array.data_type().is_integer() && array.len() >= MIN_DELTAS { &DELTA } else { &PLAIN };
     let mut sink = TrackedWrite::new(Vec::new());
     let codec = codec_for(array.len() * DELTA_BYTES);
     let pages = Box::new(Compressing(SerializedPageWriter::new(&mut sink), codec));
-    let mut writer = get_column_writer(column.clone(), properties.clone(), pages);
+    let mut writer = get_column_writer(column.clone(), Arc::clone(properties), pages);
     let nulls = array.nulls();
     match &mut writer {
         ColumnWriter::Int32ColumnWriter(it) => write(it, array.as_primitive::<Int32Type>().values(), nulls),

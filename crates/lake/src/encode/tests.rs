@@ -61,8 +61,8 @@ proptest! {
             prop::option::of(0..2),
             prop::option::of(-1e9..1e9),
             any::<Option<bool>>(),
-        ), 1..60),
-        per_batch in 2..40usize,
+        ), 1..200),
+        per_batch in 2..130usize,
     ) {
         prop_assert_eq!(round_trip(&rows, per_batch), rows);
     }
