@@ -79,11 +79,7 @@ impl Lake {
 
     /// Starts writing a new generation of a capture.
     pub fn begin(&self, key: CaptureKey) -> Result<Transaction<'_>> {
-        match self.commit_of(&key)? {
-            // Other engines would go on reading its old rows.
-            Some(former) if former.is_compacted() => Err(Error::Compacted),
-            _ => Transaction::begin(self, key),
-        }
+        Transaction::begin(self, key)
     }
 
     /// Takes a run out, and returns how many captures it had. If this is interrupted, readers see

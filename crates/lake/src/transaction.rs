@@ -8,7 +8,7 @@ use npulake_schemas::{Batch, Sink, Table};
 use parking_lot::Mutex;
 
 use crate::store::Staging;
-use crate::{CaptureKey, Commit, Lake, Origin, Result, TableFile, encode};
+use crate::{CaptureKey, Commit, Error, Lake, Origin, Result, TableFile, encode};
 
 /// A new generation of one capture, invisible until [`commit`](Self::commit). Dropping it
 /// discards what was written.
@@ -24,7 +24,11 @@ pub struct Transaction<'a> {
 
 impl<'a> Transaction<'a> {
     pub(crate) fn begin(lake: &'a Lake, key: CaptureKey) -> Result<Self> {
-        let seen = lake.commit_of(&key)?.map(|commit| commit.generation);
+        let former = lake.commit_of(&key)?;
+        if former.as_ref().is_some_and(Commit::is_compacted) {
+            return Err(Error::Compacted); // Other engines would go on reading its old rows.
+        }
+        let seen = former.map(|commit| commit.generation);
         Ok(Self { lake, seen, staging: lake.store.staging(&key.name())?, key, tables: Mutex::default() })
     }
 
@@ -71,8 +75,8 @@ impl Sink for Transaction<'_> {
     fn write(&self, table: &'static Table, batches: usize, batch: &(dyn Fn(usize) -> Batch + Sync)) -> io::Result<()> {
         let file = File::create_new(self.staging.directory.path().join(table.name))?;
         let rows = encode::write_file(&file, table, &self.key, batches, batch)?;
-        self.lake.store.expect(&file);
         let written = TableFile { rows, bytes: file.metadata()?.len(), shared: None };
+        self.lake.store.expect(&file, written.bytes);
         self.tables.lock().insert(table.name.into(), written);
         Ok(())
     }

@@ -39,14 +39,24 @@ impl Directories {
         // One that is no longer listed was synced by another thread, after we had listed it.
         for directory in ours.into_iter().flat_map(Path::ancestors) {
             if self.changed.lock().remove(directory) {
-                sync(directory).inspect_err(|_| _ = self.changed.lock().insert(directory.into())).at(directory)?;
+                match sync(directory) {
+                    // The one above a lake may let us write, but not read.
+                    Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}
+                    synced => synced.inspect_err(|_| _ = self.changed.lock().insert(directory.into())).at(directory)?,
+                }
             }
         }
         Ok(())
     }
 }
 
-pub(super) fn sync(path: &Path) -> io::Result<()> {
+/// Syncs files. All are under way before the first is waited for.
+pub(super) fn sync_files<'a>(paths: impl Iterator<Item = &'a Path> + Clone) -> Result<()> {
+    paths.clone().flat_map(File::open).for_each(|file| start_writing(&file));
+    paths.into_iter().try_for_each(|path| sync(path).at(path))
+}
+
+fn sync(path: &Path) -> io::Result<()> {
     File::open(path)?.sync_all()
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 use std::{fmt, io};
 
@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use twox_hash::XxHash64;
 
 use super::durable::{self, Directories};
+use super::file_system::FileSystem;
 use super::{Entry, Staging, Store};
 use crate::Result;
 use crate::error::At;
@@ -25,12 +26,16 @@ const LOCK_FILES: u64 = 64;
 const MAX_DEPTH: usize = 2;
 /// Fewer files are read sooner than another thread wakes.
 const FILES_PER_THREAD: usize = 64;
+/// A smaller file goes to the disk more cheaply with others than ahead of them.
+const EARLY_WRITE_BYTES: u64 = 256 << 10;
 
 #[derive(Debug)]
 pub(super) struct Local {
     root: PathBuf,
     prefix: ObjectPath,
     directories: Directories,
+    /// Known once something is staged.
+    file_system: OnceLock<Option<FileSystem>>,
 }
 
 impl Local {
@@ -44,7 +49,7 @@ impl Local {
         let root: PathBuf =
             real.components().chain(absolute.components().skip(existing.components().count())).collect();
         let prefix = ObjectPath::from_absolute_path(&root).map_err(io::Error::other).at(&root)?;
-        Ok(Self { root, prefix, directories: Directories::default() })
+        Ok(Self { root, prefix, directories: Directories::default(), file_system: OnceLock::new() })
     }
 
     fn list_into(&self, entries: &mut Vec<Entry>, directory: &str, depth: usize) -> io::Result<()> {
@@ -87,18 +92,24 @@ impl Store for Local {
         Ok(lists.into_iter().flatten().collect())
     }
 
-    fn expect(&self, staged: &File) {
-        durable::start_writing(staged);
+    fn expect(&self, staged: &File, bytes: u64) {
+        if bytes >= EARLY_WRITE_BYTES {
+            durable::start_writing(staged);
+        }
     }
 
     fn publish(&self, files: &[(&Path, &str)]) -> Result<()> {
-        files.iter().try_for_each(|(staged, _)| durable::sync(staged).at(staged))?;
+        let file_system = self.file_system.get().and_then(Option::as_ref).filter(|_| files.len() > 1);
+        let sync_all = || file_system.is_some_and(FileSystem::try_sync);
+        if !sync_all() {
+            durable::sync_files(files.iter().map(|(staged, _)| *staged))?;
+        }
         let targets: Vec<PathBuf> = files.iter().map(|(_, path)| self.root.join(path)).collect();
         for ((staged, _), target) in files.iter().zip(&targets) {
-            let directory = target.parent().unwrap_or(&self.root);
-            self.directories.create(directory).and_then(|()| fs::rename(staged, target)).at(target)?;
+            let (rename, directory) = (|| fs::rename(staged, target), target.parent().unwrap_or(&self.root));
+            rename().or_else(|_| self.directories.create(directory).and_then(|()| rename())).at(target)?;
         }
-        self.directories.sync(targets.iter().filter_map(|target| target.parent()))
+        if sync_all() { Ok(()) } else { self.directories.sync(targets.iter().filter_map(|target| target.parent())) }
     }
 
     fn delete(&self, paths: &[String]) -> Result<()> {
@@ -108,7 +119,8 @@ impl Store for Local {
 
     fn staging(&self, owner: &str) -> Result<Staging> {
         let parent = self.root.join(STAGING);
-        fs::create_dir_all(&parent).at(&parent)?;
+        self.directories.create(&parent).at(&parent)?;
+        self.file_system.get_or_init(|| FileSystem::of(&parent));
         // Nobody clears the directory between its making and its locking.
         let _clearing = self.lock(STAGING);
         let directory = tempfile::Builder::new().prefix(&format!("{owner}@")).tempdir_in(&parent).at(&parent)?;

@@ -1,6 +1,7 @@
 //! Where a lake's bytes are kept. Paths are relative to the lake, and joined by `/`.
 
 mod durable;
+mod file_system;
 mod local;
 mod s3;
 
@@ -53,7 +54,7 @@ pub(crate) trait Store: Debug + Display + Send + Sync {
     fn list(&self, directories: &[String]) -> Result<Vec<Entry>>;
 
     /// Hears of a staged file that is complete, and will probably be published.
-    fn expect(&self, _staged: &File) {}
+    fn expect(&self, _staged: &File, _bytes: u64) {}
 
     /// Moves staged files to their paths. Each appears whole, and all are durable on return.
     fn publish(&self, files: &[(&Path, &str)]) -> Result<()>;
