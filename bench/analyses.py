@@ -116,8 +116,7 @@ def beside_msprof_analyze(bench: Bench) -> Iterator[Sequence[object]]:
     convert = bench.convert(path)
     for recipe, name in RECIPES.items():
         view = bench.time([bench.npulake, "analyze", bench.lake, name, "--format=csv"])
-        out.mkdir(exist_ok=True)
-        peer = bench.time(["msprof-analyze", "cluster", "-d", path, "-m", recipe, "-o", out, "--force"], repeats=1)
+        peer = bench.time(["msprof-analyze", "cluster", "-d", path, "-m", recipe, "-o", out, "--force"], fresh=out)
         if not any(out.rglob("*.db")):
             raise SystemExit(f"msprof-analyze wrote nothing for {recipe}")
         shutil.rmtree(out)

@@ -24,7 +24,7 @@ const BASE_MEMORY_BYTES: u64 = 32 << 20;
 pub struct Capture {
     id: String,
     path: PathBuf,
-    about: About,
+    rank: Option<i32>,
     /// The richest first.
     sources: Vec<Box<dyn Source>>,
 }
@@ -91,8 +91,8 @@ impl Status {
 
 impl Capture {
     pub(crate) fn new(path: PathBuf, sources: Vec<Box<dyn Source>>) -> Self {
-        let about = sources.iter().map(|source| source.about()).fold(About::default(), About::or);
-        Self { id: about.capture_id(&path), path, about, sources }
+        let about = sources.iter().map(|source| source.identity()).fold(About::default(), About::or);
+        Self { id: about.capture_id(&path), rank: about.rank, path, sources }
     }
 
     /// The value of `capture_id`.
@@ -102,7 +102,7 @@ impl Capture {
 
     /// The process's rank in its job.
     pub fn rank(&self) -> Option<i32> {
-        self.about.rank
+        self.rank
     }
 
     /// Where it lies.
@@ -127,11 +127,13 @@ impl Capture {
 
     /// Writes all tables. Bad input is part of the outcome; only the sink can fail.
     pub fn convert(&self, options: &Options, sink: &dyn Sink) -> io::Result<Outcome> {
-        let mut reading = self.read(Strays::default(), sink);
-        let strays = Strays::among(&reading.profile, &self.about, &reading.out);
+        // A recording may have ended since it was found.
+        let about = self.sources.iter().map(|source| source.about()).fold(About::default(), About::or);
+        let mut reading = self.read(&about, Strays::default(), sink);
+        let strays = Strays::among(&reading.profile, &about, &reading.out);
         if !strays.is_empty() {
             drop(reading);
-            reading = self.read(strays, sink);
+            reading = self.read(&about, strays, sink);
         }
         let Reading { mut profile, out, kinds, input_bytes } = reading;
         link(&mut profile.activity, options.steps_from.as_ref(), &out);
@@ -168,8 +170,8 @@ impl Capture {
         Ok(Outcome { status, problem: statement.problem, not_decoded: statement.not_decoded })
     }
 
-    fn read<'a>(&self, strays: Strays, sink: &'a dyn Sink) -> Reading<'a> {
-        let (mut profile, mut out) = (Profile::new(self.about.clone()), Output::new(sink));
+    fn read<'a>(&self, about: &About, strays: Strays, sink: &'a dyn Sink) -> Reading<'a> {
+        let (mut profile, mut out) = (Profile::new(about.clone()), Output::new(sink));
         out.ledger.strays = strays;
         let (mut kinds, mut input_bytes) = (Vec::new(), 0);
         for source in &self.sources {

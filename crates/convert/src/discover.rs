@@ -53,9 +53,14 @@ pub fn discover(inputs: &[impl AsRef<Path>]) -> Result<Discovery, DiscoverError>
             Ok(())
         })?;
     }
-    let mut homes: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
-    for Found { home, source } in richest_first(walk.found) {
-        homes.entry(home).or_default().push(source);
+    let mut found = richest_first(walk.found).collect_vec();
+    found.sort_by(|a, b| a.home.cmp(&b.home));
+    let mut homes: Vec<(PathBuf, Vec<_>)> = Vec::new();
+    for Found { home, source } in found {
+        match homes.last_mut().filter(|(last, _)| *last == home) {
+            Some((_, sources)) => sources.push(source),
+            None => homes.push((home, vec![source])),
+        }
     }
     let captures = homes.into_par_iter().map(|(home, sources)| Capture::new(home, sources)).collect();
     Ok(Discovery { captures, unreadable: walk.unreadable })

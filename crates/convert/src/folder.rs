@@ -1,9 +1,12 @@
 //! Directory listings, and what a path tells without being read.
 
+use std::ffi::OsString;
+use std::fs::{self, DirEntry};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use foldhash::HashSet;
+use itertools::Itertools;
 
 /// One directory's entries, with links followed.
 #[derive(Debug, Default)]
@@ -22,23 +25,52 @@ impl Folder {
         let mut folder = Self { path: path.into(), ..Self::default() };
         for entry in fs::read_dir(path)? {
             let entry = entry?;
-            let (path, kind) = (entry.path(), entry.file_type()?);
-            // Reading a pipe or a device could hang, so they are no files. A dangling link is one,
-            // which its reader will report.
-            let is_link = kind.is_symlink();
-            match if is_link { fs::metadata(&path).map(|target| target.file_type()) } else { Ok(kind) } {
-                Ok(kind) if kind.is_dir() => {
-                    folder.links.extend(is_link.then(|| path.clone()));
-                    folder.folders.push(path);
+            match Kind::of(&entry)? {
+                Kind::File => folder.files.push(entry.path()),
+                Kind::Folder { is_link } => {
+                    folder.links.extend(is_link.then(|| entry.path()));
+                    folder.folders.push(entry.path());
                 }
-                Ok(kind) if !kind.is_file() => {}
-                _ => folder.files.push(path),
+                Kind::Other => {}
             }
         }
         for paths in [&mut folder.files, &mut folder.folders] {
             paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         }
         Ok(folder)
+    }
+}
+
+/// A directory's files with a `wanted` name, in order; none if it cannot be listed. An entry's size
+/// is found without a walk down its path.
+pub(crate) fn entries_in(path: &Path, wanted: impl Fn(&str) -> bool) -> Vec<(OsString, DirEntry)> {
+    let named = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| (entry.file_name(), entry));
+    let is_wanted = |(name, entry): &(OsString, DirEntry)| {
+        wanted(name.to_str().unwrap_or_default()) && matches!(Kind::of(entry), Ok(Kind::File))
+    };
+    named.filter(is_wanted).sorted_unstable_by(|a, b| a.0.cmp(&b.0)).collect()
+}
+
+/// What an entry is, or links to.
+enum Kind {
+    /// A dangling link too, which its reader will report.
+    File,
+    Folder {
+        is_link: bool,
+    },
+    /// Reading a pipe or a device could hang.
+    Other,
+}
+
+impl Kind {
+    fn of(entry: &DirEntry) -> io::Result<Self> {
+        let own = entry.file_type()?;
+        let is_link = own.is_symlink();
+        Ok(match if is_link { fs::metadata(entry.path()).map(|target| target.file_type()) } else { Ok(own) } {
+            Ok(kind) if kind.is_dir() => Self::Folder { is_link },
+            Ok(kind) if !kind.is_file() => Self::Other,
+            _ => Self::File,
+        })
     }
 }
 

@@ -1,7 +1,8 @@
 //! Reads the files that are held in memory whole.
 
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
-use std::{fs, io};
 
 /// Metadata files are a few kilobytes, or a few megabytes if they list a large job's groups.
 const MAX_BYTES: u64 = 16 << 20;
@@ -11,6 +12,10 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     match fs::metadata(path)? {
         file if !file.is_file() => Err(io::ErrorKind::NotFound.into()),
         file if file.len() > MAX_BYTES => Err(io::Error::other("it is larger than 16 MiB")),
-        _ => fs::read(path),
+        // With its size known, this spares two of `fs::read`'s five system calls.
+        file => {
+            let mut bytes = Vec::with_capacity(file.len() as usize);
+            File::open(path)?.take(file.len()).read_to_end(&mut bytes).map(|_| bytes)
+        }
     }
 }

@@ -43,13 +43,13 @@ impl Lake {
         let (files, commits) =
             rayon::join(|| self.table_files(run), || self.read_commits(&self.records(&format!("{COMMITS}/{run}"))?));
         let (files, commits) = (files?, commits?);
-        let by_path: foldhash::HashMap<&str, (u64, AtomicBool)> =
-            files.iter().map(|file| (file.path.as_str(), (file.bytes, AtomicBool::new(false)))).collect();
+        let files = Vec::from_iter(files.into_iter().map(|file| (file, AtomicBool::new(false))));
+        let by_path: foldhash::HashMap<&str, _> = files.iter().map(|it| (it.0.path.as_str(), it)).collect();
         let is_whole = |commit: &Commit| {
             let sound = commit.tables.iter().filter(|(table, file)| {
-                by_path.get(commit.path(table).as_str()).is_some_and(|(bytes, is_listed)| {
+                by_path.get(commit.path(table).as_str()).is_some_and(|(found, is_listed)| {
                     is_listed.store(true, Relaxed);
-                    *bytes == file.bytes
+                    found.bytes == file.bytes
                 })
             });
             sound.count() == commit.tables.len()
@@ -58,7 +58,7 @@ impl Lake {
         let whole = whole.map(|commit| (commit.key.capture_id.clone(), commit)).collect();
 
         let mut unlisted: BTreeMap<&str, Vec<(&str, &Entry)>> = BTreeMap::new();
-        for entry in files.iter().filter(|file| !by_path[file.path.as_str()].1.load(Relaxed)) {
+        for (entry, _) in files.iter().filter(|(_, is_listed)| !is_listed.load(Relaxed)) {
             if let Some((id, generation)) = capture_and_generation(&entry.path) {
                 unlisted.entry(id).or_default().push((generation, entry));
             }

@@ -111,7 +111,7 @@ impl Lake {
 
     /// The paths of the commit records below a directory.
     pub(crate) fn records(&self, directory: &str) -> Result<Vec<String>> {
-        let paths = self.store.list(&[directory.into()])?.into_iter().map(|entry| entry.path);
+        let paths = self.store.paths(directory)?.into_iter();
         // A copy made on macOS has a hidden file beside each.
         Ok(paths.filter(|path| path.ends_with(".json") && !path.contains("/._")).collect())
     }

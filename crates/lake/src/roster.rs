@@ -37,7 +37,7 @@ impl Lake {
     /// That of one run, or of all. A damaged roster says nothing.
     pub(crate) fn roster(&self, run: Option<&RunName>) -> Result<Roster> {
         let directory = run.map_or(ROSTERS.into(), |run| format!("{ROSTERS}/{run}"));
-        let files = Vec::from_iter(self.store.list(&[directory])?.into_iter().map(|entry| entry.path));
+        let files = self.store.paths(&directory)?;
         let mut records = BTreeSet::new();
         for (path, bytes) in files.iter().zip(self.store.read(&files)?) {
             if let Some((bytes, (directory, name))) = bytes.zip(path.rsplit_once('/'))

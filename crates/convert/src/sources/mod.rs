@@ -18,8 +18,9 @@ mod text_export;
 mod text_file;
 mod times;
 
+use std::ffi::OsString;
 use std::fmt::Debug;
-use std::fs;
+use std::fs::{self, DirEntry, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -60,8 +61,13 @@ pub(crate) trait Source: Debug + Send + Sync {
     /// Its name in `captures.sources`.
     fn kind(&self) -> &'static str;
 
-    /// Its metadata. This runs for every capture before any is converted, so it must be quick.
+    /// Its metadata.
     fn about(&self) -> About;
+
+    /// At least as much of that as makes its id. Every rerun asks this of every capture, so it must be quick.
+    fn identity(&self) -> About {
+        self.about()
+    }
 
     /// The files that it reads, in a stable order.
     fn files(&self) -> Vec<PathBuf>;
@@ -100,9 +106,17 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     fn of(file: &Path) -> Self {
-        let facts = fs::metadata(file).ok();
+        Self::new(name_of(file).into(), fs::metadata(file).ok())
+    }
+
+    fn of_entry(name: OsString, entry: &DirEntry) -> Self {
+        let facts = entry.metadata().and_then(|it| if it.is_symlink() { fs::metadata(entry.path()) } else { Ok(it) });
+        Self::new(name.into_string().unwrap_or_default(), facts.ok())
+    }
+
+    fn new(name: String, facts: Option<Metadata>) -> Self {
         let modified = facts.as_ref().and_then(|facts| facts.modified().ok());
-        Self { name: name_of(file).into(), bytes: facts.map_or(0, |facts| facts.len()), modified }
+        Self { name, bytes: facts.map_or(0, |facts| facts.len()), modified }
     }
 }
 

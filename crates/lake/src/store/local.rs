@@ -1,6 +1,6 @@
 //! A lake in a directory.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, DirEntry, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
@@ -52,19 +52,23 @@ impl Local {
         Ok(Self { root, prefix, directories: Directories::default(), file_system: OnceLock::new() })
     }
 
-    fn list_into(&self, entries: &mut Vec<Entry>, directory: &str, depth: usize) -> io::Result<()> {
-        let now = SystemTime::now();
+    /// Shows `visit` each file below a directory, with its path. Other converters delete files meanwhile.
+    fn walk(
+        &self,
+        directory: &str,
+        depth: usize,
+        visit: &mut impl FnMut(String, &DirEntry) -> io::Result<()>,
+    ) -> io::Result<()> {
         for entry in if_present(fs::read_dir(self.root.join(directory)))?.into_iter().flatten() {
             let entry = entry?;
-            let facts =
-                entry.metadata().and_then(|it| if it.is_symlink() { fs::metadata(entry.path()) } else { Ok(it) });
-            // Other converters delete files meanwhile.
-            let (Some(facts), Ok(name)) = (if_present(facts)?, entry.file_name().into_string()) else { continue };
+            let kind =
+                entry.file_type().and_then(|it| if it.is_symlink() { Ok(facts(&entry)?.file_type()) } else { Ok(it) });
+            let (Some(kind), Ok(name)) = (if_present(kind)?, entry.file_name().into_string()) else { continue };
             let path = [directory, &name].join("/");
-            if facts.is_file() {
-                entries.push(Entry { path, bytes: facts.len(), age: age(&facts, now) });
-            } else if facts.is_dir() && depth < MAX_DEPTH {
-                self.list_into(entries, &path, depth + 1)?;
+            if kind.is_file() {
+                if_present(visit(path, &entry))?;
+            } else if kind.is_dir() && depth < MAX_DEPTH {
+                self.walk(&path, depth + 1, visit)?;
             }
         }
         Ok(())
@@ -85,11 +89,23 @@ impl Store for Local {
 
     fn list(&self, directories: &[String]) -> Result<Vec<Entry>> {
         let list = |directory: &String| {
-            let mut entries = Vec::new();
-            self.list_into(&mut entries, directory, 1).at(&self.root.join(directory)).map(|()| entries)
+            let (mut entries, now) = (Vec::new(), SystemTime::now());
+            let mut add = |path, entry: &DirEntry| {
+                facts(entry).map(|facts| entries.push(Entry { path, bytes: facts.len(), age: age(&facts, now) }))
+            };
+            self.walk(directory, 1, &mut add).at(&self.root.join(directory)).map(|()| entries)
         };
         let lists: Vec<_> = directories.par_iter().with_max_len(1).map(list).collect::<Result<_>>()?;
         Ok(lists.into_iter().flatten().collect())
+    }
+
+    fn paths(&self, directory: &str) -> Result<Vec<String>> {
+        let mut paths = Vec::new();
+        let mut add = |path, _: &DirEntry| {
+            paths.push(path);
+            Ok(())
+        };
+        self.walk(directory, 1, &mut add).at(&self.root.join(directory)).map(|()| paths)
     }
 
     fn expect(&self, staged: &File, bytes: u64) {
@@ -160,6 +176,11 @@ impl Store for Local {
     fn object_path(&self, path: &str) -> ObjectPath {
         self.prefix.parts().chain(ObjectPath::from(path).parts()).collect()
     }
+}
+
+/// With a link followed.
+fn facts(entry: &DirEntry) -> io::Result<fs::Metadata> {
+    entry.metadata().and_then(|it| if it.is_symlink() { fs::metadata(entry.path()) } else { Ok(it) })
 }
 
 fn age(facts: &fs::Metadata, now: SystemTime) -> Duration {

@@ -53,6 +53,11 @@ pub(crate) trait Store: Debug + Display + Send + Sync {
     /// Every file below some directories, in no order.
     fn list(&self, directories: &[String]) -> Result<Vec<Entry>>;
 
+    /// The path of every file below a directory, in no order.
+    fn paths(&self, directory: &str) -> Result<Vec<String>> {
+        Ok(self.list(&[directory.into()])?.into_iter().map(|entry| entry.path).collect())
+    }
+
     /// Hears of a staged file that is complete, and will probably be published.
     fn expect(&self, _staged: &File, _bytes: u64) {}
 

@@ -79,11 +79,11 @@ impl Source for Packed {
         self.source.files()
     }
 
-    /// The sizes are those of the unpacked files, so that packing a capture does not shrink it.
     fn memory_percent(&self) -> u64 {
         self.source.memory_percent()
     }
 
+    /// The sizes are those of the unpacked files, so that packing a capture does not shrink it.
     fn stamps(&self) -> Vec<Stamp> {
         self.stamps.clone()
     }

@@ -12,6 +12,7 @@ mod tasks;
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use npulake_format::exported::{FileName, Kind};
@@ -33,14 +34,15 @@ struct DatabaseFile {
     path: PathBuf,
     name: FileName,
     place: Place,
+    about: OnceLock<About>,
 }
 
 /// Repeated exports of one recording give the newest. A user's own folder may hold many recordings.
 fn find(folder: &Folder) -> Vec<Found> {
     let named = exports_in(folder).filter(|(_, name)| name.kind.is_database()).collect_vec();
     let Some(place) = Place::around(&folder.path, &named) else { return Vec::new() };
-    let mut files =
-        named.into_iter().map(|(path, name)| DatabaseFile { path, name, place: place.clone() }).collect_vec();
+    let file = |(path, name)| DatabaseFile { path, name, place: place.clone(), about: OnceLock::new() };
+    let mut files = named.into_iter().map(file).collect_vec();
     files.sort_by_key(|file| (file.name.kind, Reverse(file.name.exported_s), file.name.label.len()));
     if place.is_laid_out {
         files = files.into_iter().unique_by(|file| file.name.scope.clone()).collect();
@@ -85,7 +87,7 @@ impl Source for DatabaseFile {
     }
 
     fn about(&self) -> About {
-        self.place.about(|| self.own_about())
+        self.about.get_or_init(|| self.place.about(|| self.own_about())).clone()
     }
 
     fn memory_percent(&self) -> u64 {

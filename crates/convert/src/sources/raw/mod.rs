@@ -1,5 +1,6 @@
 //! Raw captures: the `PROF_*` directories that CANN's collector writes.
 
+mod about;
 mod clock;
 mod communication;
 mod device;
@@ -19,10 +20,10 @@ use std::path::PathBuf;
 pub(crate) use self::clock::Clock;
 pub(crate) use self::device::{Counters, Located, Runs, Turns};
 pub(crate) use self::directory::{Device, Directory};
-use self::prof_folder::ProfFolder;
+use self::prof_folder::{Part, ProfFolder};
 pub(crate) use self::recording::Recording;
 pub(crate) use self::stream::{Piece, Stream};
-use super::{Finder, Found, Profile, Source};
+use super::{Finder, Found, Profile, Source, Stamp};
 use crate::about::About;
 use crate::output::Output;
 use crate::sources::groups::METADATA_FILE;
@@ -30,10 +31,17 @@ use crate::sources::groups::METADATA_FILE;
 pub(super) const FINDER: Finder = Finder {
     looks_for: "PROF_* directories, under any name: they hold host/info.json or device_<n>/info.json.<n>",
     find: |folder| {
-        let found = |prof: ProfFolder| Found { home: wrapper::home_of(&prof.path), source: Box::new(prof) };
+        let home = |prof: &ProfFolder| wrapper::home_in(prof.wrapper.as_deref(), &prof.path);
+        let found = |prof: ProfFolder| Found { home: home(&prof), source: Box::new(prof) };
         ProfFolder::recognise(folder).map(found).into_iter().collect()
     },
 };
+
+impl ProfFolder {
+    fn groups_file(&self) -> Option<PathBuf> {
+        Some(self.wrapper.as_ref()?.join(METADATA_FILE)).filter(|file| file.exists())
+    }
+}
 
 impl Source for ProfFolder {
     fn kind(&self) -> &'static str {
@@ -41,13 +49,21 @@ impl Source for ProfFolder {
     }
 
     fn about(&self) -> About {
-        let own = recording::about(self);
-        About { rank: wrapper::rank_around(&self.path).or(own.rank), ..own }
+        about::whole(self)
+    }
+
+    fn identity(&self) -> About {
+        about::identity(self)
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        let groups = wrapper::path_around(&self.path).map(|it| it.join(METADATA_FILE)).filter(|file| file.exists());
-        self.parts.iter().flat_map(|part| part.input_files()).chain(groups).collect()
+        let own = self.parts.iter().flat_map(Part::input_files).map(|(_, entry)| entry.path());
+        own.chain(self.groups_file()).collect()
+    }
+
+    fn stamps(&self) -> Vec<Stamp> {
+        let own = self.parts.iter().flat_map(Part::input_files).map(|(name, entry)| Stamp::of_entry(name, &entry));
+        own.chain(self.groups_file().as_deref().map(Stamp::of)).collect()
     }
 
     fn own_folders(&self) -> Vec<PathBuf> {

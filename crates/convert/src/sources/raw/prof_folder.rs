@@ -1,17 +1,22 @@
 //! Which files a `PROF_*` directory has, and what its metadata files say.
 
+use std::ffi::OsString;
+use std::fs::DirEntry;
 use std::io;
 use std::path::PathBuf;
 
 use npulake_format::SliceName;
 use npulake_format::metadata::{ClockReading, Json};
 
-use crate::folder::{Folder, name_of};
+use super::wrapper;
+use crate::folder::{Folder, entries_in, name_of};
 use crate::small_file;
 
 #[derive(Debug)]
 pub(super) struct ProfFolder {
     pub path: PathBuf,
+    /// The framework's directory that it lies in.
+    pub wrapper: Option<PathBuf>,
     /// The host first, then the devices by number. None in the layout of before 2022.
     pub parts: Vec<Part>,
 }
@@ -50,7 +55,8 @@ impl ProfFolder {
         });
         let is_old = name_of(&folder.path).starts_with("JOB")
             && folder.files.iter().any(|file| name_of(file).starts_with("info.json"));
-        (is_current || is_old).then(|| Self { path: folder.path.clone(), parts })
+        let wrapper = || wrapper::path_around(&folder.path).map(PathBuf::from);
+        (is_current || is_old).then(|| Self { path: folder.path.clone(), wrapper: wrapper(), parts })
     }
 }
 
@@ -62,10 +68,9 @@ impl Part {
     }
 
     /// The metadata and the slices, without what the vendor's parser leaves beside them.
-    pub fn input_files(&self) -> Vec<PathBuf> {
-        let files = |path: PathBuf| Folder::list(&path).map(|folder| folder.files).unwrap_or_default();
-        let slices = files(self.path.join("data")).into_iter().filter(|file| SliceName::parse(name_of(file)).is_some());
-        files(self.path.clone()).into_iter().filter(|file| !name_of(file).ends_with(".done")).chain(slices).collect()
+    pub fn input_files(&self) -> impl Iterator<Item = (OsString, DirEntry)> {
+        let slices = entries_in(&self.path.join("data"), |name| SliceName::parse(name).is_some());
+        entries_in(&self.path, |name| !name.ends_with(".done")).into_iter().chain(slices)
     }
 
     pub fn metadata(&self) -> Metadata {

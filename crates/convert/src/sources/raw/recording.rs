@@ -8,12 +8,12 @@ use npulake_format::device::IdMode;
 use npulake_format::host::StreamSpec;
 use npulake_format::metadata::{ClockReading, Json};
 
+use super::about::{chip, level};
 use super::clock::Clock;
 use super::dictionary::Dictionary;
 use super::directory::{Device, Directory};
 use super::prof_folder::{Metadata, Part, ProfFolder};
 use super::stream::Streams;
-use crate::about::About;
 use crate::diagnostics::Ledger;
 use crate::folder::name_of;
 use crate::output::Output;
@@ -34,40 +34,6 @@ pub(crate) struct Recording {
     pub host: Directory,
     pub devices: Vec<Device>,
     pub dictionary: Dictionary,
-}
-
-pub(super) fn about(folder: &ProfFolder) -> About {
-    let of_part = |part: &Part| {
-        let info = part.info().unwrap_or_default();
-        let text = |key| info.text(key).map(String::from);
-        About {
-            host_name: text("hostname"),
-            host_uid: info.number::<u64>("hostUid").map(|uid| uid.to_string()),
-            process_id: info.number("pid"),
-            process_name: text("pid_name"),
-            rank: info.number("rank_id").filter(|&rank| rank >= 0),
-            chip: chip(&info).map(|chip| chip.to_string()),
-            ..About::default()
-        }
-    };
-    // Every rerun pays for this, so the devices' files are read only where the host's fail.
-    let parts = || folder.parts.iter();
-    About {
-        level: parts().find_map(|part| level(&part.sample().ok()?)),
-        start_ns: parts().find_map(|part| Some(part.start().ok()?.0)),
-        end_ns: parts().find_map(|part| part.end_ns().ok()),
-        ..parts().map(of_part).fold(About::default(), About::or)
-    }
-}
-
-fn chip(info: &Json) -> Option<Chip> {
-    info.number("platform_version").map(Chip)
-}
-
-/// Two families of collector write `l1` and `level1`.
-fn level(sample: &Json) -> Option<i32> {
-    let level = sample.text("profLevel").or(sample.text("prof_level"))?;
-    level.trim_start_matches(char::is_alphabetic).parse().ok()
 }
 
 impl Recording {

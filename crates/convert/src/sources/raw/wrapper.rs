@@ -26,8 +26,14 @@ pub(crate) fn is_wrapper(path: &Path) -> bool {
 /// The directory that stands for a `PROF_*` directory's capture: its wrapper, unless it has none or
 /// shares it with other captures.
 pub(crate) fn home_of(prof: &Path) -> PathBuf {
+    home_in(path_around(prof), prof)
+}
+
+/// Likewise, where the wrapper is known.
+pub(super) fn home_in(wrapper: Option<&Path>, prof: &Path) -> PathBuf {
     let is_capture = |path: &&PathBuf| Folder::list(path).is_ok_and(|folder| ProfFolder::recognise(&folder).is_some());
-    let wrapper = around(prof).filter(|wrapper| wrapper.folders.iter().filter(is_capture).count() <= 1);
+    let wrapper = wrapper.and_then(|path| Folder::list(path).ok());
+    let wrapper = wrapper.filter(|wrapper| wrapper.folders.iter().filter(is_capture).count() <= 1);
     wrapper.map_or_else(|| prof.into(), |wrapper| wrapper.path)
 }
 
@@ -52,11 +58,6 @@ fn info_suffix(file: &Path) -> Option<&str> {
     name_of(file).strip_prefix("profiler_info")?.strip_suffix(".json")
 }
 
-/// The rank that the wrapper around `path` states.
-pub(crate) fn rank_around(path: &Path) -> Option<i32> {
-    rank_in(&around(path)?)
-}
-
 /// The rank that a wrapper states, in the name of its `profiler_info` file or else inside it.
 pub(crate) fn rank_in(wrapper: &Folder) -> Option<i32> {
     let rank = |file: &PathBuf| {
@@ -69,8 +70,4 @@ pub(crate) fn rank_in(wrapper: &Folder) -> Option<i32> {
 /// The wrapper that `path` lies in.
 pub(crate) fn path_around(path: &Path) -> Option<&Path> {
     path.parent().filter(|parent| is_wrapper(parent))
-}
-
-fn around(path: &Path) -> Option<Folder> {
-    Folder::list(path_around(path)?).ok()
 }
