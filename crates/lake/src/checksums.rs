@@ -5,7 +5,7 @@
 
 use std::fmt::Write as _;
 use std::hash::Hasher;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::mem;
 use std::ops::Range;
 
@@ -42,8 +42,8 @@ impl Owner {
 }
 
 /// Takes the checksums of a file while it is written.
-pub(crate) struct Summing<W: Write> {
-    file: BufWriter<W>,
+pub(crate) struct Summing<W> {
+    file: W,
     /// Of the block under way.
     hasher: XxHash64,
     blocks: String,
@@ -53,7 +53,6 @@ pub(crate) struct Summing<W: Write> {
 
 impl<W: Write + Send> Summing<W> {
     pub fn new(file: W) -> Self {
-        let file = BufWriter::with_capacity(BLOCK_BYTES as usize, file);
         Self { file, hasher: XxHash64::default(), blocks: String::new(), footer: None }
     }
 
@@ -73,7 +72,6 @@ impl<W: Write + Send> Summing<W> {
         let seal = seal_for(&footer, &place, owner);
         footer.splice(place, seal.into_bytes());
         file.write_all(&footer)?;
-        file.flush()?;
         Ok(rows)
     }
 
@@ -97,9 +95,8 @@ impl<W: Write + Send> Write for Summing<W> {
         Ok(written)
     }
 
-    /// Left to [`close`](Self::close), so that a small file takes one write.
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.file.flush()
     }
 }
 

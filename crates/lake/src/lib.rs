@@ -22,6 +22,7 @@ mod lake;
 mod read;
 mod roster;
 mod run_name;
+mod spool;
 mod store;
 mod transaction;
 

@@ -1,12 +1,12 @@
 //! The commit protocol.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io;
 
 use npulake_schemas::{Batch, Sink, Table};
 use parking_lot::Mutex;
 
+use crate::spool::Spool;
 use crate::store::Staging;
 use crate::{CaptureKey, Commit, Error, Lake, Origin, Result, TableFile, encode};
 
@@ -20,6 +20,8 @@ pub struct Transaction<'a> {
     seen: Option<String>,
     staging: Staging,
     tables: Mutex<BTreeMap<String, TableFile>>,
+    /// The files that are still in memory.
+    small: Mutex<Vec<Spool>>,
 }
 
 impl<'a> Transaction<'a> {
@@ -29,14 +31,16 @@ impl<'a> Transaction<'a> {
             return Err(Error::Compacted); // Other engines would go on reading its old rows.
         }
         let seen = former.map(|commit| commit.generation);
-        Ok(Self { lake, seen, staging: lake.store.staging(&key.name())?, key, tables: Mutex::default() })
+        let staging = lake.store.staging(&key.name())?;
+        Ok(Self { lake, seen, staging, key, tables: Mutex::default(), small: Mutex::default() })
     }
 
     /// Makes the files durable, then the record that lists them, and only then deletes the former
     /// generation. If another converter has committed as much of the capture meanwhile, that stays,
     /// and is returned.
     pub fn commit(self, origin: Origin) -> Result<Commit> {
-        let Self { lake, key, seen, staging, tables } = self;
+        let Self { lake, key, seen, staging, tables, small } = self;
+        small.into_inner().into_iter().try_for_each(Spool::close)?;
         let lock = lake.store.lock(&key.name());
         let former = match lake.commit_of(&key)? {
             Some(rival)
@@ -73,11 +77,14 @@ impl<'a> Transaction<'a> {
 
 impl Sink for Transaction<'_> {
     fn write(&self, table: &'static Table, batches: usize, batch: &(dyn Fn(usize) -> Batch + Sync)) -> io::Result<()> {
-        let file = File::create_new(self.staging.directory.path().join(table.name))?;
-        let rows = encode::write_file(&file, table, &self.key, batches, batch)?;
-        let written = TableFile { rows, bytes: file.metadata()?.len(), shared: None };
-        self.lake.store.expect(&file, written.bytes);
-        self.tables.lock().insert(table.name.into(), written);
+        let mut spool = Spool::new(self.staging.directory.path().join(table.name));
+        let rows = encode::write_file(&mut spool, table, &self.key, batches, batch)?;
+        self.tables.lock().insert(table.name.into(), TableFile { rows, bytes: spool.bytes, shared: None });
+        if spool.is_small() {
+            self.small.lock().push(spool);
+        } else {
+            self.lake.store.expect(spool.spill()?);
+        }
         Ok(())
     }
 }

@@ -216,5 +216,5 @@ fn assemble(
         column_index: None,
         offset_index: None,
     };
-    Ok(Chunk { bytes: bytes.into(), summary })
+    Ok(Chunk { bytes: bytes.into(), summary: summary.into() })
 }

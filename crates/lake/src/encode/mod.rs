@@ -35,7 +35,8 @@ const MIN_SHARED_ROWS: usize = 8192;
 /// One encoded column of one row group.
 struct Chunk {
     bytes: Bytes,
-    summary: ColumnCloseResult,
+    /// Boxed, since it is large and a chunk is often moved.
+    summary: Box<ColumnCloseResult>,
 }
 
 /// Writes a table's file and returns the number of rows.
@@ -76,7 +77,7 @@ impl<W: Write + Send> InOrder<W> {
         while let Some(chunks) = self.waiting.remove(&self.writer.flushed_row_groups().len()) {
             let mut group = self.writer.next_row_group()?;
             for Chunk { bytes, summary } in chunks {
-                group.append_column(&bytes, summary)?;
+                group.append_column(&bytes, *summary)?;
             }
             group.close()?;
         }

@@ -52,7 +52,7 @@ pub(super) fn encode(column: &ColumnDescPtr, array: &dyn Array) -> Result<Chunk>
     }?;
     let mut summary = writer.close()?;
     summary.metadata = summary.metadata.into_builder().set_compression(codec).build()?;
-    Ok(Chunk { bytes: sink.into_inner()?.into(), summary })
+    Ok(Chunk { bytes: sink.into_inner()?.into(), summary: summary.into() })
 }
 
 fn write<T: DataType<T: Copy>>(

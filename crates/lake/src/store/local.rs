@@ -26,8 +26,6 @@ const LOCK_FILES: u64 = 64;
 const MAX_DEPTH: usize = 2;
 /// Fewer files are read sooner than another thread wakes.
 const FILES_PER_THREAD: usize = 64;
-/// A smaller file goes to the disk more cheaply with others than ahead of them.
-const EARLY_WRITE_BYTES: u64 = 256 << 10;
 
 #[derive(Debug)]
 pub(super) struct Local {
@@ -108,10 +106,8 @@ impl Store for Local {
         self.walk(directory, 1, &mut add).at(&self.root.join(directory)).map(|()| paths)
     }
 
-    fn expect(&self, staged: &File, bytes: u64) {
-        if bytes >= EARLY_WRITE_BYTES {
-            durable::start_writing(staged);
-        }
+    fn expect(&self, staged: &File) {
+        durable::start_writing(staged);
     }
 
     fn publish(&self, files: &[(&Path, &str)]) -> Result<()> {
@@ -192,5 +188,28 @@ fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
         other => other.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_are_published_with_or_without_a_sync_of_the_file_system() {
+        for file_system in [OnceLock::new(), OnceLock::from(None)] {
+            let root = tempfile::tempdir().unwrap();
+            let store = Local { file_system, ..Local::new(&root.path().join("new/lake")).unwrap() };
+            let staging = store.staging("").unwrap();
+            let paths = ["a/run=r/x", "b/run=r/y"].map(String::from);
+            let staged = ["a", "b"].map(|name| staging.directory.path().join(name));
+            staged.iter().zip(&paths).for_each(|(file, path)| fs::write(file, path).unwrap());
+            let files = [0, 1].map(|index| (staged[index].as_path(), paths[index].as_str()));
+
+            store.publish(&files).unwrap();
+            assert_eq!(store.read(&paths).unwrap(), paths.clone().map(|path| Some(path.into())));
+            assert_eq!(store.paths("a").unwrap(), paths[..1]);
+            assert!(store.publish(&files).is_err(), "they are no longer staged");
+        }
     }
 }

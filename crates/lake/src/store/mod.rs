@@ -58,8 +58,8 @@ pub(crate) trait Store: Debug + Display + Send + Sync {
         Ok(self.list(&[directory.into()])?.into_iter().map(|entry| entry.path).collect())
     }
 
-    /// Hears of a staged file that is complete, and will probably be published.
-    fn expect(&self, _staged: &File, _bytes: u64) {}
+    /// Hears of a large staged file that is complete, and will probably be published.
+    fn expect(&self, _staged: &File) {}
 
     /// Moves staged files to their paths. Each appears whole, and all are durable on return.
     fn publish(&self, files: &[(&Path, &str)]) -> Result<()>;

@@ -5,6 +5,7 @@ mod report;
 mod shard;
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
@@ -154,7 +155,8 @@ impl Worker<'_> {
         let outcome = self.pool.install(|| capture.convert(&self.batch.options, &transaction));
         drop(reservation);
 
-        let outcome = outcome.map_err(|error| format!("cannot write its files for {}: {error}", self.lake))?;
+        let cannot_write = |error: &dyn Display| format!("cannot write its files for {}: {error}", self.lake);
+        let outcome = outcome.map_err(|error| cannot_write(&error))?;
         let is_failed = outcome.status == Status::Failed;
         if is_failed && has_former {
             return Err(format!("{}; the lake keeps what it has", outcome.problem.unwrap_or_default()));
@@ -165,6 +167,6 @@ impl Worker<'_> {
             problem: outcome.problem,
             is_failed,
         };
-        Ok((transaction.commit(origin).map_err(|error| error.to_string())?, outcome.not_decoded))
+        Ok((transaction.commit(origin).map_err(|error| cannot_write(&error))?, outcome.not_decoded))
     }
 }
