@@ -105,6 +105,14 @@ fn the_framework_s_times_need_neither_the_raw_capture_nor_profiler_info() {
 }
 
 #[test]
+fn an_unreadable_profiler_info_is_named_and_costs_no_rows() {
+    let (scratch, sql) = (Scratch::new(), "SELECT count(*), min(start_ns), min(rank_id) FROM torch_ops");
+    fs::write(scratch.copy(rank_0(), "in").join("profiler_info_0.json"), "{\"config\":").unwrap();
+    scratch.convert("in").expect(3).says("profiler_info_0.json: cannot be read");
+    assert_eq!(scratch.row(sql), Scratch::with(rank_0()).row(sql));
+}
+
+#[test]
 fn the_layouts_of_2023_and_2024_fill_the_same_tables() {
     let call = |time, tag, name| old_record(&[time, 7, 5], &[tag], &[(2, name)]);
     let mark = |time, category, id, thread| old_record(&[time, category, id, thread, 5], &[], &[(2, "MatMul")]);

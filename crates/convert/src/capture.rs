@@ -141,6 +141,7 @@ impl Capture {
         if let count @ 1.. = out.texts.count_cut() {
             out.ledger.open("names", 0).damage(format!("those longer than 1 MiB are cut: {count}"));
         }
+        let framework = wrapper::framework_of(profile.unpacked.as_ref().map_or(&self.path, |it| &it.home), &out.ledger);
 
         let statement = out.ledger.close();
         let status = match &statement.problem {
@@ -154,7 +155,7 @@ impl Capture {
             status: status.name(),
             problem: statement.problem.clone(),
             sources: kinds.iter().unique().join(","),
-            framework: wrapper::framework_of(profile.unpacked.as_ref().map_or(&self.path, |it| &it.home)),
+            framework,
             path: self.path.to_string_lossy().into(),
             host_name,
             host_uid,

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use npulake_format::metadata::Json;
+
 /// Metadata files are a few kilobytes, or a few megabytes if they list a large job's groups.
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -18,4 +20,9 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
             File::open(path)?.take(file.len()).read_to_end(&mut bytes).map(|_| bytes)
         }
     }
+}
+
+/// Likewise, parsed.
+pub(crate) fn json(path: &Path) -> io::Result<Json> {
+    Ok(Json::parse(&read(path)?)?)
 }

@@ -29,8 +29,7 @@ pub(super) fn named_group(name: Text, texts: &Texts) -> CommGroup {
 
 /// The groups that a framework's directory declares, if it does.
 pub(super) fn groups_declared_in(wrapper: &Path, out: &Output) -> Vec<CommGroup> {
-    let metadata = small_file::read(&wrapper.join(METADATA_FILE)).and_then(|bytes| Ok(Json::parse(&bytes)?));
-    let metadata = metadata.unwrap_or_else(|error| {
+    let metadata = small_file::json(&wrapper.join(METADATA_FILE)).unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::NotFound {
             out.ledger.open(METADATA_FILE, 0).damage(format!("cannot be read ({error}), so groups have no members"));
         }

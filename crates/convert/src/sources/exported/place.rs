@@ -9,6 +9,7 @@ use npulake_format::{SliceName, torch};
 
 use crate::about::About;
 use crate::folder::{Folder, name_of};
+use crate::small_file;
 use crate::sources::groups::METADATA_FILE;
 use crate::sources::raw::wrapper;
 use crate::sources::times::plausible;
@@ -29,6 +30,7 @@ pub(crate) struct Place {
     /// False if the profiler is known to have recorded no operators.
     pub may_have_operators: bool,
     has_raw_operators: bool,
+    info_file: Option<PathBuf>,
     /// What the framework's profiler says; `None` if the raw metadata is there to say more.
     about: Option<About>,
 }
@@ -69,7 +71,9 @@ impl Place {
         let mut folders = vec![home_path.join(wrapper::EXPORTS)];
         folders.extend(profs.iter().flat_map(|prof| [prof.join(MSPROF_OUTPUT), prof.clone()]));
         folders.extend(profs.iter().chain(&parts).flat_map(|path| OLD_OUTPUTS.map(|name| path.join(name))));
-        let (about, info) = home.as_deref().and_then(listing).map(|home| framework_facts(&home)).unwrap_or_default();
+        let home_folder = home.as_deref().and_then(listing).unwrap_or_default();
+        let info_file = wrapper::profiler_info_in(&home_folder).cloned();
+        let info = info_file.as_deref().and_then(|file| small_file::json(file).ok()).unwrap_or_default();
         let activities = info.value("config/common_config/activities");
         let has_metadata = parts.iter().any(|part| has_file(part.clone(), |name| name.starts_with("start_info")));
         let has_raw_data = parts.iter().filter(is_device).any(has_slices);
@@ -79,7 +83,8 @@ impl Place {
             has_raw_data,
             may_have_operators: activities.is_none_or(|all| all.to_string().contains("CPU")),
             has_raw_operators: has_file(home_path.join(torch::DIRECTORY), |name| name.starts_with(torch::PREFIX)),
-            about: (!has_metadata).then_some(about),
+            info_file,
+            about: (!has_metadata).then(|| framework_facts(&home_folder, &info)),
             home: home_path,
         })
     }
@@ -90,7 +95,8 @@ impl Place {
         if self.has_raw_data && (!has_framework_side || self.has_raw_operators || !self.may_have_operators) {
             return Vec::new();
         }
-        files.into_iter().chain(Some(self.home.join(METADATA_FILE)).filter(|file| file.is_file())).collect()
+        let metadata = Some(self.home.join(METADATA_FILE)).filter(|file| file.is_file());
+        files.into_iter().chain(metadata).chain(self.info_file.clone()).collect()
     }
 
     /// The capture's metadata, given the export's `own`. An export never changes a raw capture's id.
@@ -123,15 +129,13 @@ fn is_part(path: &Path) -> bool {
     name_of(path) == "host" || name_of(path).strip_prefix("device_").is_some_and(|id| id.parse::<u16>().is_ok())
 }
 
-/// What `profiler_info` says, and all of that file.
-fn framework_facts(home: &Folder) -> (About, Json) {
-    let info = wrapper::profiler_info(&home.path).unwrap_or_default();
+/// What `profiler_info` says.
+fn framework_facts(home: &Folder, info: &Json) -> About {
     let level = info.text("config/experimental_config/_profiler_level");
-    let about = About {
+    About {
         rank: wrapper::rank_in(home),
         level: level.and_then(|level| level.strip_prefix("Level")?.parse().ok()),
         end_ns: plausible(info.number("end_info/collectionTimeEnd")),
         ..About::default()
-    };
-    (about, info)
+    }
 }

@@ -6,6 +6,7 @@ use npulake_format::metadata::Json;
 use npulake_format::torch;
 
 use super::prof_folder::ProfFolder;
+use crate::diagnostics::Ledger;
 use crate::folder::{Folder, name_of};
 use crate::small_file;
 use crate::sources::groups::METADATA_FILE;
@@ -37,21 +38,29 @@ pub(super) fn home_in(wrapper: Option<&Path>, prof: &Path) -> PathBuf {
     wrapper.map_or_else(|| prof.into(), |wrapper| wrapper.path)
 }
 
-/// The framework whose wrapper `path` is, or lies in.
-pub(crate) fn framework_of(path: &Path) -> Option<&'static str> {
+/// The framework whose wrapper `path` is, or lies in. An unreadable `profiler_info` is reported here, once.
+pub(crate) fn framework_of(path: &Path, ledger: &Ledger) -> Option<&'static str> {
     let wrapper = path.ancestors().take(MAX_DEPTH + 1).find(|path| is_wrapper(path))?;
-    let is_mindspore = name_of(wrapper).ends_with("_ascend_ms")
-        || profiler_info(wrapper).is_some_and(|info| info.value("ms_version").is_some());
+    let info = profiler_info_file(wrapper).and_then(|file| {
+        let report = |error| ledger.open(name_of(&file), 0).damage(format!("cannot be read ({error})"));
+        small_file::json(&file).map_err(report).ok()
+    });
+    let is_mindspore =
+        name_of(wrapper).ends_with("_ascend_ms") || info.is_some_and(|info| info.value("ms_version").is_some());
     Some(if is_mindspore { "mindspore" } else { "torch" })
 }
 
 /// A wrapper's `profiler_info[_<rank>].json`.
 pub(crate) fn profiler_info(wrapper: &Path) -> Option<Json> {
-    Json::parse(&small_file::read(&profiler_info_file(wrapper)?).ok()?).ok()
+    small_file::json(&profiler_info_file(wrapper)?).ok()
 }
 
 pub(crate) fn profiler_info_file(wrapper: &Path) -> Option<PathBuf> {
-    Folder::list(wrapper).ok()?.files.into_iter().find(|file| info_suffix(file).is_some())
+    profiler_info_in(&Folder::list(wrapper).ok()?).cloned()
+}
+
+pub(crate) fn profiler_info_in(wrapper: &Folder) -> Option<&PathBuf> {
+    wrapper.files.iter().find(|file| info_suffix(file).is_some())
 }
 
 fn info_suffix(file: &Path) -> Option<&str> {
@@ -62,7 +71,7 @@ fn info_suffix(file: &Path) -> Option<&str> {
 pub(crate) fn rank_in(wrapper: &Folder) -> Option<i32> {
     let rank = |file: &PathBuf| {
         let named = info_suffix(file)?.strip_prefix('_').and_then(|rank| rank.parse().ok());
-        named.or_else(|| Json::parse(&small_file::read(file).ok()?).ok()?.number("rank_id"))
+        named.or_else(|| small_file::json(file).ok()?.number("rank_id"))
     };
     wrapper.files.iter().find_map(rank).filter(|&rank| rank >= 0)
 }
