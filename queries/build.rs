@@ -15,7 +15,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut views = String::new();
     for file in &files {
-        writeln!(views, "View {{ name: {:?}, sql: include_str!({file:?}) }},", file.file_stem().unwrap_or_default())?;
+        // Checkouts may share a target directory, so no absolute path is written down.
+        let name = file.file_stem().unwrap_or_default().display();
+        let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/{name}.sql")"#);
+        writeln!(views, r#"View {{ name: "{name}", sql: include_str!({path}) }},"#)?;
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("views.rs"), format!("&[{views}]"))?)
 }

@@ -16,7 +16,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (mut modules, mut tables) = (String::new(), String::new());
     for file in &files {
         let name = file.file_stem().unwrap_or_default().display();
-        writeln!(modules, "#[path = {file:?}] mod {name}; pub use {name}::*;")?;
+        // Checkouts may share a target directory, so no absolute path is written down.
+        let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/src/tables/{name}.rs")"#);
+        writeln!(modules, "mod {name} {{ include!({path}); }} pub use {name}::*;")?;
         write!(tables, "&{name}::DEFINITION, ")?;
     }
     let list = format!("/// Every table, by name.\npub static TABLES: &[&Table] = &[{tables}];");
