@@ -110,6 +110,21 @@ fn a_conversion_gives_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_recording_that_ends_after_it_was_found_gets_its_end() {
+    let scratch = Scratch::new();
+    write(&scratch, "in", 1, 1);
+    let mut ends = files_in(&scratch.path("in"));
+    ends.retain(|file| file.to_string_lossy().contains("end_info"));
+    let aside = |file: &Path| file.with_file_name("aside");
+    ends.iter().for_each(|file| fs::rename(file, aside(file)).unwrap());
+    let found = npulake::discover(&[scratch.path("in")]).unwrap();
+    ends.iter().for_each(|file| fs::rename(aside(file), file).unwrap());
+
+    npulake::Batch::default().run(&found.captures, &Lake::create(scratch.path("lake")).unwrap(), |_| {}).unwrap();
+    assert_eq!(scratch.row("SELECT status, count(end_ns) FROM captures GROUP BY 1"), "complete,1");
+}
+
+#[test]
 fn a_write_that_fails_keeps_the_earlier_version() {
     let scratch = Scratch::new();
     write(&scratch, "short", 1, 1);
