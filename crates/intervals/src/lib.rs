@@ -26,6 +26,19 @@ pub fn clip(interval: &Interval, window: &Interval) -> Interval {
     interval.start.max(window.start)..interval.end.min(window.end)
 }
 
+/// Ranges in order, and as one wherever they overlap or touch.
+pub fn merged<T: Ord + Copy>(mut ranges: Vec<Range<T>>) -> Vec<Range<T>> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, merged| {
+        let touches = next.start <= merged.end;
+        if touches {
+            merged.end = merged.end.max(next.end);
+        }
+        touches
+    });
+    ranges
+}
+
 /// A set of instants, held as sorted intervals that neither overlap nor touch.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct IntervalSet(Vec<Interval>);
@@ -105,15 +118,7 @@ impl FromIterator<Interval> for IntervalSet {
         // Untouched capacity is free, and growing would copy.
         let mut all = Vec::with_capacity(intervals.size_hint().1.unwrap_or(0));
         all.extend(intervals);
-        all.sort_unstable_by_key(|interval| interval.start);
-        all.dedup_by(|next, merged| {
-            let touches = next.start <= merged.end;
-            if touches {
-                merged.end = merged.end.max(next.end);
-            }
-            touches
-        });
-        Self(all)
+        Self(merged(all))
     }
 }
 

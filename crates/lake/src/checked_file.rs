@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use npulake_intervals::merged;
 use object_store::path::Path as ObjectPath;
 use object_store::{ObjectStore, ObjectStoreExt};
 use parquet::file::FOOTER_SIZE;
@@ -66,7 +67,7 @@ impl CheckedFile {
     /// The bytes in each range.
     pub async fn ranges(&self, footer: &ParquetMetaData, ranges: &[Range<u64>]) -> Result<Vec<Bytes>> {
         let Some(blocks) = Blocks::of(footer) else { return self.fetch(ranges).await };
-        let spans = joined(ranges.iter().map(|range| blocks.around(range)).collect());
+        let spans = merged(ranges.iter().map(|range| blocks.around(range)).collect());
         let fetched = self.fetch(&spans).await?;
         if !spans.iter().zip(&fetched).all(|(span, bytes)| blocks.match_at(span.start, bytes)) {
             return Err(self.altered());
@@ -105,19 +106,6 @@ impl CheckedFile {
     fn altered(&self) -> Error {
         self.recorded.altered(&self.location)
     }
-}
-
-/// In order, and as one wherever they meet.
-fn joined(mut ranges: Vec<Range<u64>>) -> Vec<Range<u64>> {
-    ranges.sort_by_key(|range| range.start);
-    ranges.dedup_by(|next, span| {
-        let meets = next.start <= span.end;
-        if meets {
-            span.end = span.end.max(next.end);
-        }
-        meets
-    });
-    ranges
 }
 
 impl TableFile {
