@@ -113,8 +113,8 @@ def alexnet_job(bench: Bench) -> Path:
 def beside_msprof_analyze(bench: Bench) -> Iterator[Sequence[object]]:
     path, out = alexnet_job(bench), bench.work / "msprof-analyze"
     os.sync()
-    convert = bench.convert(path)
     for recipe, name in RECIPES.items():
+        convert = bench.convert(path)
         view = bench.time([bench.npulake, "analyze", bench.lake, name, "--format=csv"])
         peer = bench.time(["msprof-analyze", "cluster", "-d", path, "-m", recipe, "-o", out, "--force"], fresh=out)
         if not any(out.rglob("*.db")):

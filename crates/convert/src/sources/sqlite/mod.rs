@@ -1,18 +1,21 @@
 //! Reads SQLite files by table and column name, and leaves them and their directory untouched.
 
+mod cursor;
+mod value;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::OnceLock;
-use std::{array, fs, io};
+use std::{fs, io};
 
 use foldhash::HashMap;
 use itertools::Itertools;
 use parking_lot::Mutex;
-use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags, Row};
+use rusqlite::{Connection, OpenFlags};
 use tempfile::TempDir;
 
+use self::cursor::Cursor;
+pub(crate) use self::value::Value;
 use crate::diagnostics::Account;
 
 /// What a writer that is still running, or was killed, leaves beside a database.
@@ -28,14 +31,6 @@ pub(crate) struct Database {
     /// Kept for the next scan, since a new connection parses the whole schema again.
     idle: Mutex<Vec<Connection>>,
     _copy: Option<TempDir>,
-}
-
-/// One cell, which is fetched when it is asked for. The vendor's tools store some numbers as text,
-/// so the getters convert.
-#[derive(Clone, Copy)]
-pub(crate) struct Value<'a> {
-    row: &'a Row<'a>,
-    column: usize,
 }
 
 impl Database {
@@ -108,10 +103,9 @@ impl Database {
         let query = format!("SELECT {} FROM {} NOT INDEXED", columns.map(select).join(", "), quoted(table));
         let mut count = 0;
         let scanned = self.with_connection(|connection| {
-            let mut statement = connection.prepare(&query)?;
-            let mut rows = statement.raw_query();
-            while let Some(row) = rows.next()? {
-                visit(array::from_fn(|column| Value { row, column }));
+            let mut cursor = Cursor::new(connection, &query)?;
+            while let Some(cells) = cursor.next_row()? {
+                visit(cells.map(Value));
                 count += 1;
             }
             Ok(())
@@ -125,8 +119,9 @@ impl Database {
     /// A column's value in the first row of a table.
     pub fn first_integer(&self, table: &str, column: &str) -> Option<i64> {
         let query = format!("SELECT {} FROM {} LIMIT 1", quoted(column), quoted(table));
-        let read =
-            |connection: &Connection| connection.query_row(&query, [], |row| Ok(Value { row, column: 0 }.integer()));
+        let read = |connection: &Connection| {
+            Ok(Cursor::new(connection, &query)?.next_row()?.and_then(|[cell]| Value(cell).integer()))
+        };
         self.has_table(table).then(|| self.with_connection(read))?.ok()?
     }
 
@@ -154,48 +149,6 @@ fn list_tables<T: Default>(connection: &Connection) -> rusqlite::Result<HashMap<
     let mut statement =
         connection.prepare("SELECT upper(name) FROM sqlite_schema WHERE type = 'table' AND rootpage > 0")?;
     statement.query_map([], |row| Ok((row.get(0)?, T::default())))?.collect()
-}
-
-impl<'a> Value<'a> {
-    /// The cell as an integer, if it is one and fits a `T`.
-    #[inline]
-    pub fn integer<T: TryFrom<i64>>(self) -> Option<T> {
-        let integer = match self.row.get_ref(self.column) {
-            Ok(ValueRef::Integer(integer)) => integer,
-            Ok(ValueRef::Real(real)) if real.fract() == 0.0 => real as i64,
-            Ok(ValueRef::Text(text) | ValueRef::Blob(text)) => parsed(text)?,
-            _ => return None,
-        };
-        integer.try_into().ok()
-    }
-
-    /// The cell as a finite number.
-    #[inline]
-    pub fn real(self) -> Option<f64> {
-        match self.row.get_ref(self.column) {
-            Ok(ValueRef::Integer(integer)) => Some(integer as f64),
-            Ok(ValueRef::Real(real)) => Some(real),
-            Ok(ValueRef::Text(text) | ValueRef::Blob(text)) => parsed(text),
-            _ => None,
-        }
-        .filter(|real| real.is_finite())
-    }
-
-    /// The cell's bytes, if it is text.
-    #[inline]
-    pub fn bytes(self) -> Option<&'a [u8]> {
-        self.row.get_ref(self.column).ok()?.as_bytes().ok()
-    }
-
-    /// The cell, if it is valid text.
-    #[inline]
-    pub fn text(self) -> Option<&'a str> {
-        str::from_utf8(self.bytes()?).ok()
-    }
-}
-
-fn parsed<T: FromStr>(text: &[u8]) -> Option<T> {
-    str::from_utf8(text).ok()?.trim().parse().ok()
 }
 
 /// Copies a database and its journals to a temporary folder, and applies the journals there.
