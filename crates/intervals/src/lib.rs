@@ -1,4 +1,4 @@
-//! Set arithmetic on time intervals, shared by the converter and the SQL functions.
+//! Set arithmetic on time intervals, shared by the converter, the lake and the SQL functions.
 //!
 //! ```
 //! use npulake_intervals::IntervalSet;
