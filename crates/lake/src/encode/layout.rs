@@ -11,7 +11,7 @@ use parquet::file::metadata::SortingColumn;
 use parquet::file::properties::{WriterProperties, WriterPropertiesPtr};
 use parquet::schema::types::SchemaDescPtr;
 
-/// By table. Making one takes as long as encoding a small capture's rows.
+/// By table. Making one costs as much as encoding a short table.
 static LAYOUTS: Mutex<BTreeMap<&str, Layout>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! Syncs a whole file system, where that is as safe as syncing our own files, and quicker.
 //!
-//! A small capture has some thirty files, each in another directory. One by one they cost the disk
-//! about 130 requests, which take longer than converting them; together they cost a few.
+//! A small capture has some thirty files, each in another directory. Syncing them one by one
+//! takes about 130 waits for the disk, and adds a third to the conversion.
 
 use std::fs::{self, File};
 use std::path::Path;

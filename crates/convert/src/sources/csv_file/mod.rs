@@ -112,7 +112,7 @@ impl CsvFile {
         }
     }
 
-    /// Whether a cell of several lines has enough separators to make a second row. A call stack may.
+    /// Whether a cell of several lines has enough separators to make a second row, as only a call stack should.
     fn has_swallowed_rows(&self, cells: &ByteRecord) -> bool {
         let has_lines = |text: &[u8]| memchr(b'\n', text).is_some();
         let has_swallowed = |(cell, name): (&[u8], &String)| {
