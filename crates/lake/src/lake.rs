@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::commit::{COMMITS, EXTENSION, table_directory};
 use crate::error::At;
 use crate::store::{self, Entry, Staging, Store};
-use crate::{CaptureKey, Commit, Error, Result, RunName, Transaction};
+use crate::{CaptureKey, Commit, Error, Result, RunName};
 
 /// The version of the layout and schemas that this crate writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -75,11 +75,6 @@ impl Lake {
         }
         commits.sort_by(|a, b| a.key.cmp(&b.key));
         Ok(commits)
-    }
-
-    /// Starts writing a new generation of a capture.
-    pub fn begin(&self, key: CaptureKey) -> Result<Transaction<'_>> {
-        Transaction::begin(self, key)
     }
 
     /// Takes a run out, and returns how many captures it had. If this is interrupted, readers see

@@ -24,17 +24,20 @@ pub struct Transaction<'a> {
     small: Mutex<Vec<Spool>>,
 }
 
-impl<'a> Transaction<'a> {
-    pub(crate) fn begin(lake: &'a Lake, key: CaptureKey) -> Result<Self> {
-        let former = lake.commit_of(&key)?;
+impl Lake {
+    /// Starts writing a new generation of a capture.
+    pub fn begin(&self, key: CaptureKey) -> Result<Transaction<'_>> {
+        let former = self.commit_of(&key)?;
         if former.as_ref().is_some_and(Commit::is_compacted) {
             return Err(Error::Compacted); // Other engines would go on reading its old rows.
         }
         let seen = former.map(|commit| commit.generation);
-        let staging = lake.store.staging(&key.name())?;
-        Ok(Self { lake, seen, staging, key, tables: Mutex::default(), small: Mutex::default() })
+        let staging = self.store.staging(&key.name())?;
+        Ok(Transaction { lake: self, seen, staging, key, tables: Mutex::default(), small: Mutex::default() })
     }
+}
 
+impl Transaction<'_> {
     /// Makes the files durable, then the record that lists them, and only then deletes the former
     /// generation. If another converter has committed as much of the capture meanwhile, that stays,
     /// and is returned.
