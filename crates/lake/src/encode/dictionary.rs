@@ -22,8 +22,6 @@ use super::compression::{Compressing, codec_for};
 
 /// Longer texts, such as stacks, would fill the footer and prune nothing.
 const MAX_STATISTIC_BYTES: usize = 128;
-/// Enough for a constant's data page, which most columns of a small capture are.
-const USUAL_PAGE_BYTES: usize = 32;
 
 /// The one value of all rows of a column.
 #[derive(Clone, Copy)]
@@ -125,12 +123,9 @@ fn validity(column: &ColumnDescPtr, rows: usize, nulls: Option<&NullBuffer>) -> 
 }
 
 fn with_length(fill: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(USUAL_PAGE_BYTES);
-    bytes.extend([0; 4]);
+    let mut bytes = Vec::new();
     fill(&mut bytes);
-    let length = bytes.len() as u32 - 4;
-    bytes[..4].copy_from_slice(&length.to_le_bytes());
-    bytes
+    [&(bytes.len() as u32).to_le_bytes(), bytes.as_slice()].concat()
 }
 
 fn push_keys<const BYTES: usize>(page: &mut Vec<u8>, keys: &[u32]) {
